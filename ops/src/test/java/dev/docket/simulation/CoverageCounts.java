@@ -1,28 +1,37 @@
 package dev.docket.simulation;
 
 import dev.docket.simulation.checker.History;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 
-/** Counts the requests and faults that rounds have exercised, to show what a pass has covered. */
+/** Counts the requests and faults that histories have exercised, to show what a run has covered. */
 final class CoverageCounts {
+  private static final Set<String> NOTABLE_EVENTS =
+      Set.of(
+          "deployment.journal",
+          "migration.values",
+          "erasure.completed",
+          "schedule.fired",
+          "job.advanced");
+
   private final Map<String, Integer> counts = new TreeMap<>();
 
   synchronized void count(String what) {
     counts.merge(what, 1, Integer::sum);
   }
 
-  void countFault(InjectedFault.Step step) {
-    count("fault at " + step);
-  }
-
-  void add(History history) {
+  void add(History history, Set<Feature> features) {
+    count("histories");
+    features.forEach(feature -> count("histories with " + feature));
     history.attempts().forEach(attempt -> count("deliveries"));
-    history.log().stream()
+    history.logs().values().stream()
+        .flatMap(List::stream)
         .map(History.Entry::type)
-        .filter(type -> type.startsWith("erasure."))
-        .forEach(type -> count("events of type " + type));
+        .filter(NOTABLE_EVENTS::contains)
+        .forEach(type -> count("events " + type));
     for (History.Call call : history.calls()) {
       JsonNode answer = call.answer();
       count("calls");

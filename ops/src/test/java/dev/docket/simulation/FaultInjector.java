@@ -1,50 +1,62 @@
 package dev.docket.simulation;
 
-import dev.docket.simulation.InjectedFault.Step;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
+import static dev.docket.simulation.Interceptor.proxy;
+
+import dev.docket.simulation.InjectedFault.Point;
+import dev.docket.simulation.scheduler.Scheduler;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
 import javax.sql.DataSource;
 
 /**
- * A proxy between one run of a node and its database. It injects faults, and can be cut to simulate
- * a crash.
+ * A proxy between one run of a node and its databases. It gives calls their latency, injects
+ * faults, and can be cut to simulate a crash.
  */
 final class FaultInjector implements UnaryOperator<DataSource> {
   private static final long LATENESS_MS = 40;
 
-  private final Map<Step, InjectedFault> armed = new EnumMap<>(Step.class);
-  private final CoverageCounts coverage;
-  private final Set<Connection> open = ConcurrentHashMap.newKeySet();
-  private final AtomicInteger callsUnderWay = new AtomicInteger();
+  final CoverageCounts coverage;
+  private final Choices choices;
+  private final int slowPercent;
+  private final Map<Point, InjectedFault> armed = new EnumMap<>(Point.class);
+  private final Set<FaultyConnection> open = new CopyOnWriteArraySet<>();
+  private volatile long partitionEndNanos = System.nanoTime();
   private volatile boolean cut;
 
-  FaultInjector(CoverageCounts coverage) {
+  FaultInjector(long seed, CoverageCounts coverage) {
     this.coverage = coverage;
+    choices = new Choices(seed);
+    slowPercent = choices.pick(List.of(5, 10, 30));
   }
 
   /** The writer connects and inquires only after another fault, so these bring one with them. */
   synchronized void arm(InjectedFault fault) {
-    armed.put(fault.step(), fault);
-    if (fault.step() == Step.CONNECT || fault.step() == Step.INQUIRY) {
-      armed.put(Step.COMMIT, new InjectedFault(Step.COMMIT, 0, fault.after()));
+    armed.put(fault.point(), fault);
+    if (fault.point() == Point.CONNECT || fault.point() == Point.INQUIRY) {
+      armed.put(Point.COMMIT, new InjectedFault(Point.COMMIT, 0, fault.after()));
     }
   }
 
-  synchronized void disarm() {
+  /** Each connection that is used in this time breaks, and no new one is made. */
+  void partition(Duration time) {
+    coverage.count("partitions");
+    partitionEndNanos = System.nanoTime() + time.toNanos();
+  }
+
+  synchronized void heal() {
     armed.clear();
+    partitionEndNanos = System.nanoTime();
   }
 
   /**
@@ -52,11 +64,11 @@ final class FaultInjector implements UnaryOperator<DataSource> {
    */
   void cut() {
     cut = true;
-    while (callsUnderWay.get() > 0) {
-      open.forEach(FaultInjector::abort);
-      LockSupport.parkNanos(1_000_000);
-    }
-    open.forEach(this::close);
+    open.forEach(FaultyConnection::abort);
+  }
+
+  boolean isCutOff() {
+    return cut || System.nanoTime() - partitionEndNanos < 0;
   }
 
   @Override
@@ -71,25 +83,23 @@ final class FaultInjector implements UnaryOperator<DataSource> {
     if (cut && isWriter()) {
       throw pastInquiring();
     }
-    if (isWriter() && due(Step.CONNECT) != null) {
+    if (isCutOff() || (isWriter() && due(Point.CONNECT) != null)) {
       throw lost();
     }
-    return new FaultyConnection(
-            (Connection)
-                pass(
-                    () -> {
-                      var connection = (Connection) call.call();
-                      open.add(connection);
-                      return connection;
-                    }))
-        .wrapped();
+    var connection = new FaultyConnection((Connection) call.call());
+    open.add(connection);
+    return connection.pass(connection::wrapped);
   }
 
   /** One connection. */
   private final class FaultyConnection {
     private final Connection real;
     private final boolean writers = isWriter();
+    private final boolean inquires = writers && isInquiring();
     private boolean wroteHead;
+    private volatile boolean busy;
+
+    /** The node has lost it, and its commit is still on the way. */
     private volatile boolean left;
 
     FaultyConnection(Connection real) {
@@ -105,11 +115,11 @@ final class FaultInjector implements UnaryOperator<DataSource> {
                 case "commit" ->
                     wroteHead
                         ? commit(call)
-                        : run(isInquiring() ? Step.INQUIRY : Step.ELSEWHERE, call);
+                        : run(inquires ? Point.INQUIRY : Point.ELSEWHERE, call);
                 case "rollback" -> left ? null : pass(call);
                 case "close" -> {
                   if (!left) {
-                    close(real);
+                    close();
                   }
                   yield null;
                 }
@@ -127,45 +137,41 @@ final class FaultInjector implements UnaryOperator<DataSource> {
             if (!method.startsWith("execute")) {
               return left ? null : call.call();
             }
-            Step step = stepOf(sql);
-            if (sql.startsWith("begin")) {
-              coverage.count("commits sent with no lock");
-            } else if (step == Step.INQUIRY && sql.startsWith("update docket_head")) {
-              coverage.count("lost commits shut out");
-            }
-            return step == Step.HEAD && sql.endsWith("commit") ? commit(call) : run(step, call);
+            Point point = pointOf(sql);
+            return point == Point.HEAD && sql.endsWith("commit") ? commit(call) : run(point, call);
           });
     }
 
-    private Step stepOf(String sql) {
+    private Point pointOf(String sql) {
       if (!writers) {
-        return Step.ELSEWHERE;
+        return Point.ELSEWHERE;
       }
 
-      wroteHead |= sql.contains("update docket_head") && !isInquiring();
-      return isInquiring()
-          ? Step.INQUIRY
+      wroteHead |= sql.contains("update docket_head") && !inquires;
+      return inquires
+          ? Point.INQUIRY
           : sql.endsWith("for update")
-              ? Step.LOCK
+              ? Point.LOCK
               : sql.startsWith("checkpoint")
-                  ? Step.SYNC
-                  : sql.startsWith("select") ? Step.READ : wroteHead ? Step.HEAD : Step.WRITE;
+                  ? Point.SYNC
+                  : sql.startsWith("select") ? Point.READ : wroteHead ? Point.HEAD : Point.WRITE;
     }
 
     private Object commit(Callable<Object> call) throws Exception {
       wroteHead = false;
-      if (due(Step.LATE_COMMIT) != null) {
+      Scheduler.delay(choices.nextLong(2_000_000));
+      if (due(Point.LATE_COMMIT) != null) {
         left = true;
         CompletableFuture.delayedExecutor(LATENESS_MS, TimeUnit.MILLISECONDS)
             .execute(() -> commitLate(call));
         throw lost();
       }
-      InjectedFault unknown = due(Step.UNKNOWN_COMMIT);
+      InjectedFault unknown = due(Point.UNKNOWN_COMMIT);
       if (unknown != null) {
         breakOff(unknown, call);
         throw pastInquiring();
       }
-      return run(Step.COMMIT, call);
+      return run(Point.COMMIT, call);
     }
 
     private void commitLate(Callable<Object> call) {
@@ -174,12 +180,13 @@ final class FaultInjector implements UnaryOperator<DataSource> {
       } catch (Exception alreadyCut) {
         // Then it never lands, which the writer must allow for as well.
       } finally {
-        close(real);
+        close();
       }
     }
 
-    private Object run(Step step, Callable<Object> call) throws Exception {
-      InjectedFault fault = due(step);
+    private Object run(Point point, Callable<Object> call) throws Exception {
+      delay();
+      InjectedFault fault = due(point);
       if (fault == null) {
         return pass(call);
       }
@@ -191,68 +198,70 @@ final class FaultInjector implements UnaryOperator<DataSource> {
       if (fault.after()) {
         pass(call);
       }
-      close(real);
+      close();
     }
-  }
 
-  /** The answer to a call that was under way at the cut never arrives. */
-  private Object pass(Callable<Object> call) throws Exception {
-    callsUnderWay.incrementAndGet();
-    try {
-      Object result = cut ? null : call.call();
-      if (cut) {
-        throw lost();
+    /** The answer to a call that was under way when the node was cut off never arrives. */
+    <T> T pass(Callable<T> call) throws Exception {
+      busy = true;
+      try {
+        T result = isCutOff() ? null : call.call();
+        if (!isCutOff()) {
+          return result;
+        }
+      } finally {
+        busy = false;
+        if (isCutOff()) {
+          close();
+        }
       }
-      return result;
-    } finally {
-      callsUnderWay.decrementAndGet();
+      throw lost();
+    }
+
+    /** A call that is waiting for a lock closes the connection when it returns. */
+    void abort() {
+      if (!busy) {
+        close();
+      }
+    }
+
+    private void close() {
+      open.remove(this);
+      try {
+        real.close();
+      } catch (SQLException alreadyLost) {
+        // It is closed either way.
+      }
     }
   }
 
-  private synchronized InjectedFault due(Step step) {
-    InjectedFault fault = armed.remove(step);
+  /** Most calls take no time, since each delay costs a switch of threads. A few take very long. */
+  private void delay() {
+    if (choices.chance(slowPercent)) {
+      Scheduler.delay(choices.nextLong(choices.chance(1) ? 100_000_000 : 2_000_000));
+    }
+  }
+
+  private synchronized InjectedFault due(Point point) {
+    InjectedFault fault = armed.remove(point);
     if (fault != null && fault.skip() > 0) {
-      armed.put(step, new InjectedFault(step, fault.skip() - 1, fault.after()));
+      armed.put(point, new InjectedFault(point, fault.skip() - 1, fault.after()));
       return null;
     }
     if (fault != null) {
-      coverage.countFault(step);
+      coverage.count("faults at " + point);
     }
     return fault;
-  }
-
-  private void close(Connection connection) {
-    open.remove(connection);
-    try {
-      connection.close();
-    } catch (SQLException alreadyLost) {
-      // It is closed either way.
-    }
-  }
-
-  private static void abort(Connection connection) {
-    try {
-      connection.abort(Runnable::run);
-    } catch (SQLException alreadyLost) {
-      // It is closed either way.
-    }
   }
 
   private static boolean isWriter() {
     return Thread.currentThread().getName().equals("docket-writer");
   }
 
-  /** Whether the caller is finding out what became of a lost commit, or shutting one out. */
+  /** Whether the caller is finding out what became of a lost commit. */
   private static boolean isInquiring() {
-    return isWriter()
-        && StackWalker.getInstance()
-            .walk(
-                frames ->
-                    frames.anyMatch(
-                        frame ->
-                            frame.getClassName().startsWith("dev.docket.internal.store.")
-                                && Set.of("wasCommitted", "invalidate")
-                                    .contains(frame.getMethodName())));
+    return StackWalker.getInstance()
+        .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("wasCommitted")));
   }
 
   private static SQLException lost() {
@@ -265,24 +274,5 @@ final class FaultInjector implements UnaryOperator<DataSource> {
    */
   private static Error pastInquiring() {
     return new StackOverflowError("Injected");
-  }
-
-  private interface Interceptor {
-    Object intercept(String method, Object[] arguments, Callable<Object> call) throws Exception;
-  }
-
-  private static <T> T proxy(Class<T> type, T target, Interceptor interceptor) {
-    return type.cast(
-        Proxy.newProxyInstance(
-            FaultInjector.class.getClassLoader(),
-            new Class<?>[] {type},
-            (self, method, arguments) -> {
-              try {
-                return interceptor.intercept(
-                    method.getName(), arguments, () -> method.invoke(target, arguments));
-              } catch (InvocationTargetException failure) {
-                throw failure.getCause();
-              }
-            }));
   }
 }

@@ -5,12 +5,12 @@ import java.util.Random;
 /**
  * A lost connection.
  *
- * @param skip how many calls of the step pass first
+ * @param skip how many calls of the point pass first
  * @param after whether the call that fails reaches the database
  */
-record InjectedFault(Step step, int skip, boolean after) {
-  /** Where it strikes. All but the last are steps of the writer. */
-  enum Step {
+record InjectedFault(Point point, int skip, boolean after) {
+  /** Where it strikes. All but the last are on the writer's connection. */
+  enum Point {
     CONNECT,
     LOCK,
     READ,
@@ -21,6 +21,7 @@ record InjectedFault(Step step, int skip, boolean after) {
     LATE_COMMIT,
     /** The commit fails so that the writer cannot ask what became of it. */
     UNKNOWN_COMMIT,
+    /** H2's sync, which follows the commit. */
     SYNC,
     /** A statement of the inquiry that follows a lost commit. */
     INQUIRY,
@@ -29,14 +30,14 @@ record InjectedFault(Step step, int skip, boolean after) {
   }
 
   static InjectedFault random(Random random) {
-    Step step = Step.values()[random.nextInt(Step.values().length)];
+    Point point = Point.values()[random.nextInt(Point.values().length)];
     int choices =
-        switch (step) {
-          case READ, WRITE -> 8;
+        switch (point) {
+          case READ, WRITE -> 6;
           case INQUIRY -> 3;
-          case ELSEWHERE -> 40;
+          case ELSEWHERE -> 20;
           default -> 1;
         };
-    return new InjectedFault(step, random.nextInt(choices), random.nextBoolean());
+    return new InjectedFault(point, random.nextInt(choices), random.nextBoolean());
   }
 }

@@ -1,32 +1,62 @@
 package dev.docket.simulation;
 
-import dev.docket.bench.LocalPostgres;
+import dev.docket.simulation.agent.Stub;
+import dev.docket.simulation.checker.HistoryViolation;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.EnumSet;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import org.springframework.util.FileSystemUtils;
+import java.util.concurrent.TimeUnit;
 import picocli.CommandLine;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
-/** The long run of the simulation. */
+/** The simulation's command line. */
 @CommandLine.Command(
     name = "docket simulate",
     description =
-        "Runs seeded workloads with faults, on H2 and on three nodes on PostgreSQL, and checks their histories.")
+        "Runs seeded histories with faults, in memory and in virtual time, and checks them.")
 public final class Simulate implements Callable<Integer> {
+  private static final int HISTORIES_IN_A_WORLD = 25;
+
+  /** How many worlds a planted fault may last. */
+  private static final int WORLDS_TO_CATCH = 12;
+
+  @Spec private CommandSpec spec;
+
   @Option(
       names = "--seed",
       paramLabel = "N",
-      description = "The first round's. The next has the next number. Default: random.")
+      description = "The first world's. The next has the next number. Default: random.")
   private long seed = new Random().nextInt(1_000_000);
 
-  @Option(names = "--rounds", paramLabel = "N", description = "Default: 20.")
-  private int rounds = 20;
+  @Option(
+      names = "--histories",
+      paramLabel = "N",
+      description = "In all, " + HISTORIES_IN_A_WORLD + " to a world. Default: 1000.")
+  private int histories = 1_000;
 
-  @Option(names = "--steps", paramLabel = "N", description = "In each round. Default: 1000.")
-  private int steps = 1_000;
+  @Option(
+      names = "--with",
+      split = ",",
+      paramLabel = "FEATURE",
+      description = "Gives every history these: ${COMPLETION-CANDIDATES}.")
+  private Set<Feature> always = EnumSet.noneOf(Feature.class);
+
+  @Option(
+      names = "--plant",
+      description =
+          "Afterwards plants faults in Docket, one at a time, and fails unless each is caught.")
+  private boolean plant;
+
+  @Option(
+      names = "--real",
+      description =
+          "Uses real threads and time: odd seeds on PostgreSQL, and even ones on H2's file.")
+  private boolean real;
 
   @Option(names = "--verbose", description = "Shows the nodes' logs.")
   private boolean verbose;
@@ -38,40 +68,80 @@ public final class Simulate implements Callable<Integer> {
   private boolean help;
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Simulate()).execute(arguments));
+    System.exit(
+        new CommandLine(new Simulate())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(arguments));
   }
 
   @Override
-  public Integer call() throws IOException {
-    if (rounds < 1 || steps < 1) {
-      System.err.println("--rounds and --steps must be at least 1.");
-      return CommandLine.ExitCode.USAGE;
+  public Integer call() throws IOException, InterruptedException {
+    if (histories < 0 || (real && plant)) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(),
+          histories < 0 ? "--histories cannot be negative." : "--plant does not go with --real.");
+    }
+    if (!real && !SimulationJvm.isThisOne()) {
+      return SimulationJvm.run(
+          spec.commandLine().getParseResult().originalArgs(), System.out::println);
     }
     if (!verbose) {
       QuietLogs.begin();
     }
-    var coverage = new CoverageCounts();
-    Path folder = Files.createTempDirectory("docket-simulation-");
-    try (var postgres = new LocalPostgres()) {
-      for (long next = seed; next < seed + rounds; next++) {
-        new SimulationRound(
-                next, SimulationRound.Database.h2(folder.resolve("seed" + next)), coverage)
-            .run(steps);
-        new SimulationRound(
-                next, SimulationRound.Database.postgres(postgres.newDatabase()), coverage)
-            .run(steps);
-        System.err.println("Seed " + next + " kept the promise.");
+    try (Worlds worlds = real ? new RealWorlds() : new SimulatedWorlds()) {
+      boolean passed = runHistories(worlds);
+      for (PlantedFault fault : plant ? PlantedFault.values() : new PlantedFault[0]) {
+        passed &= isCaught(fault, worlds);
       }
-    } catch (AssertionError failure) {
-      System.out.println(failure.getMessage());
-      if (verbose) {
-        failure.printStackTrace();
-      }
-      return CommandLine.ExitCode.SOFTWARE;
-    } finally {
-      FileSystemUtils.deleteRecursively(folder);
+      return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }
-    coverage.counts().forEach((what, count) -> System.out.printf("%8d  %s%n", count, what));
-    return CommandLine.ExitCode.OK;
+  }
+
+  private boolean runHistories(Worlds worlds) {
+    var coverage = new CoverageCounts();
+    long startedNanos = System.nanoTime();
+    int failed = 0;
+    for (int done = 0; done < histories; done += HISTORIES_IN_A_WORLD) {
+      long next = seed + done / HISTORIES_IN_A_WORLD;
+      int count = Math.min(HISTORIES_IN_A_WORLD, histories - done);
+      try {
+        String digest = worlds.run(next, count, always, coverage);
+        System.out.printf(
+            "Seed %d passed, with the trace %.16s. %s%n", next, digest, cost(startedNanos));
+      } catch (RuntimeException | AssertionError failure) {
+        failed++;
+        System.out.printf(
+            "Seed %d FAILED. To repeat it, give --seed %1$d --histories %d.%n", next, count);
+        failure.printStackTrace(System.out);
+      }
+    }
+    coverage.counts().forEach((what, count) -> System.out.printf("%9d  %s%n", count, what));
+    System.out.printf("%d seeds failed. %s%n", failed, cost(startedNanos));
+    return failed == 0;
+  }
+
+  private static String cost(long startedNanos) {
+    return "%d s have passed, and %.1f s of processor time."
+        .formatted(
+            TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedNanos),
+            ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis() / 1e3);
+  }
+
+  private boolean isCaught(PlantedFault fault, Worlds worlds) {
+    var coverage = new CoverageCounts();
+    try (Stub planted = fault.plant()) {
+      for (int world = 0; world < WORLDS_TO_CATCH; world++) {
+        worlds.run(seed + world, HISTORIES_IN_A_WORLD, fault.features, coverage);
+      }
+    } catch (HistoryViolation violation) {
+      System.out.printf(
+          "The planted fault %s was caught in history %d: %s.%n",
+          fault,
+          coverage.counts().getOrDefault("histories", 0) + 1,
+          violation.getMessage().lines().findFirst().orElseThrow());
+      return true;
+    }
+    System.out.printf("The planted fault %s was MISSED.%n", fault);
+    return false;
   }
 }

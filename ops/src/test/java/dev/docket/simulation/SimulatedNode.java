@@ -3,6 +3,8 @@ package dev.docket.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.action.ExecuteActions;
+import dev.docket.audit.ReplayRecords;
+import dev.docket.audit.ReplayReport;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.DeploymentResult;
 import dev.docket.fixtures.ClusterClient;
@@ -11,20 +13,33 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.assembly.LogAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.support.Faults;
+import dev.docket.maintenance.VerifyLog;
+import dev.docket.proof.Verification;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.simulation.Workload.SendRequest;
+import dev.docket.simulation.checker.History.Entry;
+import dev.docket.simulation.checker.History.Kind;
+import dev.docket.simulation.checker.HistoryViolation;
+import dev.docket.simulation.scheduler.SimulatedProcess;
 import dev.docket.value.AnyValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -32,55 +47,135 @@ import tools.jackson.databind.node.ObjectNode;
 final class SimulatedNode {
   private static final String PROGRAM = program();
 
+  private static final Actor ADMIN = Actor.of("admin", "operations", Roles.ADMIN);
+
   final FaultInjector injector;
-  final DocketAssembly docket;
-  private final CompletableFuture<JsonNode> silence = new CompletableFuture<>();
+  private final SimulatedProcess process = new SimulatedProcess();
+  private final DocketAssembly docket;
+  private volatile boolean gone;
 
   SimulatedNode(DocketSettings settings, FaultInjector injector) {
     this.injector = injector;
-    docket = DocketAssembly.start(settings.withConnections(injector));
+    docket = process.call(() -> DocketAssembly.start(settings.withConnections(injector)));
+    run(docket::startDelivery);
   }
 
   /** A caller's connection breaks when the node goes. */
-  JsonNode answer(SendRequest ask, ExecutorService threads) {
-    return CompletableFuture.supplyAsync(() -> call(ask), threads)
-        .exceptionally(failure -> refused(Faults.problem(failure).code()))
-        .applyToEither(silence, answer -> silence.getNow(answer))
-        .join();
+  JsonNode answer(Kind kind, String tenant, ObjectNode request) {
+    JsonNode answer;
+    try {
+      answer = process.call(() -> call(kind, tenant, request));
+    } catch (RuntimeException failure) {
+      answer = refused(Faults.problem(failure).code());
+    }
+    return gone ? refused("NO_ANSWER") : answer;
   }
 
-  void disconnect() {
-    silence.complete(refused("NO_ANSWER"));
+  /** Returns when work is next due, or nothing if it failed. */
+  Optional<Instant> deliverDue() {
+    try {
+      return process.call(docket::deliverDue);
+    } catch (RuntimeException failure) {
+      return Optional.empty();
+    }
   }
 
-  private JsonNode call(SendRequest ask) {
-    ObjectNode request = ask.request();
-    return switch (ask.kind()) {
+  void freeze(Duration time) {
+    injector.coverage.count("freezes");
+    process.freeze(time);
+  }
+
+  /** Cuts the node off for good. Its threads run on, unseen, until {@link #stop}. */
+  void crash() {
+    gone = true;
+    injector.cut();
+  }
+
+  void stop() {
+    gone = true;
+    injector.heal();
+    run(docket::close);
+    injector.cut();
+  }
+
+  /** By log, the entries after the given positions. */
+  Map<String, List<Entry>> readLogs(Map<String, Long> after) {
+    Map<String, List<Entry>> logs = new LinkedHashMap<>();
+    for (LogAssembly log : docket.logs().all()) {
+      long from = after.getOrDefault(log.name(), 0L);
+      logs.put(log.name(), log.engine().store().read(snapshot -> entries(snapshot, from)));
+    }
+    return logs;
+  }
+
+  /** Docket's own checks cover what the model does not: the chain, snapshots and every table. */
+  void audit(List<String> tenants) {
+    Verification verification = docket.call(VerifyLog.by(ADMIN));
+    if (!verification.ok()) {
+      throw new HistoryViolation("The log does not verify", verification.findings());
+    }
+    for (String tenant : tenants) {
+      ReplayReport replay =
+          docket.call(ReplayRecords.all(Actor.of("auditor", tenant, Roles.AUDITOR)));
+      if (!replay.agrees()) {
+        throw new HistoryViolation("A replay differs", replay);
+      }
+    }
+  }
+
+  private static List<Entry> entries(ReadSnapshot snapshot, long after) {
+    List<Entry> entries = new ArrayList<>();
+    snapshot
+        .log()
+        .forEach(
+            after,
+            snapshot.position(),
+            Set.of(),
+            entry ->
+                entries.add(
+                    new Entry(
+                        entry.position(),
+                        entry.stream(),
+                        entry.type(),
+                        entry.tenant(),
+                        new String(entry.metadata(), UTF_8),
+                        new String(entry.payload(), UTF_8),
+                        HexFormat.of().formatHex(entry.link()))));
+    return entries;
+  }
+
+  private void run(Runnable work) {
+    process.call(
+        () -> {
+          work.run();
+          return true;
+        });
+  }
+
+  private JsonNode call(Kind kind, String tenant, ObjectNode request) {
+    return switch (kind) {
       case EXECUTE ->
           Json.tree(
               docket.call(
                   new ExecuteActions(
-                      Actor.of("clerk", ask.tenant(), "clerk"),
-                      ActionRequestReader.read(request))));
+                      Actor.of("clerk", tenant, "clerk"), ActionRequestReader.read(request))));
       case QUERY ->
           Json.tree(
               docket.call(
-                  new RunQuery(
-                      Actor.of("clerk", ask.tenant(), "clerk"), QueryRequest.read(request))));
+                  new RunQuery(Actor.of("clerk", tenant, "clerk"), QueryRequest.read(request))));
       case DEPLOY -> deploy(request);
       case APPLY -> {
         ObjectNode graph = SampleGraphs.sequence();
         graph.withObjectProperty("root").set("name", request.get("idempotencyKey"));
-        yield cluster(
-            ask.tenant(), "apply", request.deepCopy().putNull("input").set("graph", graph));
+        yield cluster(tenant, "apply", request.deepCopy().putNull("input").set("graph", graph));
       }
-      case GET -> cluster(ask.tenant(), "get", request);
-      case REBUILD ->
-          Json.tree(
-              docket
-                  .engine()
-                  .rebuilder()
-                  .rebuild(docket.engine().live().models(), ProgressListener.NONE));
+      case GET -> cluster(tenant, "get", request);
+      case REBUILD -> {
+        for (LogAssembly log : docket.logs().all()) {
+          log.engine().rebuild(log.engine().live().models(), ProgressListener.NONE);
+        }
+        yield Json.object();
+      }
     };
   }
 
@@ -90,20 +185,12 @@ final class SimulatedNode {
     String program =
         PROGRAM
             .replace("blueprint: pools", "blueprint: " + key)
-            .replace("LIMIT", request.path("limit").asString());
-    for (String option : List.of("wide", "capped")) {
-      program =
-          request.path(option).asBoolean() ? program.replace("#" + option + " ", "") : program;
-    }
+            .replace("LIMIT", request.path("limit").asString())
+            .replace("BONUS", request.path("bonus").asString())
+            .replace("#capped ", request.path("capped").asBoolean() ? "" : "#");
     Long ifGeneration = request.has("ifGeneration") ? request.get("ifGeneration").asLong() : null;
     DeploymentResult result =
-        docket.call(
-            new ApplyDeployment(
-                Actor.of("admin", "operations", Roles.ADMIN),
-                AnyValue.of(program),
-                false,
-                ifGeneration,
-                key));
+        docket.call(new ApplyDeployment(ADMIN, AnyValue.of(program), false, ifGeneration, key));
     return Json.object().put("generation", result.generation()).put("deduped", result.deduped());
   }
 

@@ -1,141 +1,67 @@
 package dev.docket.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.docket.bench.LocalPostgres;
-import dev.docket.simulation.checker.History;
-import dev.docket.simulation.checker.History.Call;
-import dev.docket.simulation.checker.History.Entry;
-import dev.docket.simulation.checker.History.Kind;
-import dev.docket.simulation.checker.HistoryViolation;
-import dev.docket.simulation.checker.SerializabilityChecker;
-import dev.docket.testing.Shared;
-import java.nio.file.Path;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.node.ObjectNode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
-/** A quick round on each database, and proof that the checker can say no. */
+/** Two worlds and the planted faults in one JVM, and the second world alone in another. */
 class SimulationTest {
-  private static final int STEPS = 500;
-  private static final CoverageCounts TALLY = new CoverageCounts();
-  private static QuietLogs quiet;
-  private static History onH2;
+  private static List<String> output;
+  private static List<String> outputOfRepeat;
 
   @BeforeAll
-  static void simulateOnH2(@TempDir Path folder) {
-    quiet = QuietLogs.begin();
-    onH2 = new SimulationRound(9, SimulationRound.Database.h2(folder), TALLY).run(STEPS);
-  }
-
-  @AfterAll
-  static void logAgain() {
-    quiet.close();
+  static void simulate() {
+    var repeat = CompletableFuture.supplyAsync(() -> run("--seed=2", "--histories=25"));
+    output = run("--seed=1", "--histories=50", "--plant");
+    outputOfRepeat = repeat.join();
   }
 
   @Test
-  void oneNodeOnH2KeepsThePromiseThroughFaultsAndCrashes() {
-    assertThat(TALLY.counts())
-        .containsKeys(
-            "EXECUTE committed",
+  void everyHistoryPassesTheChecker() {
+    assertThat(output).anyMatch(line -> line.startsWith("0 seeds failed"));
+    assertThat(String.join("\n", output))
+        .contains(
+            "50  histories\n",
             "EXECUTE repeated",
-            "EXECUTE partial",
             "deliveries",
-            "crashes",
-            "events of type erasure.step",
-            "fault at COMMIT",
-            "fault at SYNC");
+            "events erasure.completed",
+            "events job.advanced",
+            "faults at COMMIT");
   }
 
   @Test
-  void threeNodesOnPostgresDoToo() {
-    Shared.require(
-        System.getenv("DOCKET_TEST_PG") != null,
-        "set DOCKET_TEST_PG where PostgreSQL is installed, to simulate on it");
-    var coverage = new CoverageCounts();
-    try (var postgres = new LocalPostgres()) {
-      new SimulationRound(2, SimulationRound.Database.postgres(postgres.newDatabase()), coverage)
-          .run(STEPS);
+  void aSeedRepeatsExactlyInAnotherProcessWhateverRanBefore() {
+    assertThat(trace(outputOfRepeat, 2)).isEqualTo(trace(output, 2)).isNotEqualTo(trace(output, 1));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theCheckerCatchesAPlantedFault(PlantedFault fault) {
+    assertThat(output).anyMatch(line -> line.contains(" " + fault + " was caught"));
+  }
+
+  private static String trace(List<String> lines, int seed) {
+    String start = "Seed " + seed + " passed, with the trace ";
+    assertThat(lines).anyMatch(line -> line.startsWith(start));
+    String line = lines.stream().filter(each -> each.startsWith(start)).findFirst().orElseThrow();
+    return line.substring(start.length(), line.indexOf('.'));
+  }
+
+  private static List<String> run(String... arguments) {
+    List<String> lines = new ArrayList<>();
+    try {
+      SimulationJvm.run(List.of(arguments), lines::add);
+    } catch (IOException | InterruptedException failure) {
+      throw new IllegalStateException(failure);
     }
-    assertThat(coverage.counts())
-        .containsKeys(
-            "EXECUTE committed",
-            "EXECUTE repeated",
-            "deliveries",
-            "crashes",
-            "fault at COMMIT",
-            "fault at LATE_COMMIT",
-            "commits sent with no lock");
-  }
-
-  @Test
-  void theCheckerSeesAnAcknowledgementThatTheLogLacks() {
-    Call committed =
-        first(call -> call.answer().has("recordId") && !call.answer().path("deduped").asBoolean());
-    assertRefused(
-        atTheEnd(committed, ((ObjectNode) committed.request().deepCopy()).put("source", "lost")),
-        "is not in the log");
-  }
-
-  @Test
-  void theCheckerSeesAStaleRead() {
-    Call early = first(call -> call.kind() == Kind.QUERY && call.answer().has("rows"));
-    assertRefused(atTheEnd(early, early.request()), "A query missed");
-  }
-
-  @Test
-  void theCheckerSeesAReturnWithNoDelivery() {
-    assertThatThrownBy(
-            () -> SerializabilityChecker.check(new History(onH2.calls(), List.of(), onH2.log())))
-        .hasMessageContaining("its receiver never said");
-  }
-
-  @Test
-  void theCheckerSeesAnErasureThatWasNeverCompleted() {
-    List<Entry> log =
-        onH2.log().stream()
-            .map(
-                entry ->
-                    new Entry(
-                        entry.position(),
-                        entry.stream(),
-                        entry.type().replace("erasure.completed", "erasure.step"),
-                        entry.tenant(),
-                        entry.metadata(),
-                        entry.payload()))
-            .toList();
-    assertThatThrownBy(
-            () -> SerializabilityChecker.check(new History(onH2.calls(), onH2.attempts(), log)))
-        .hasMessageContaining("never completed");
-  }
-
-  private static Call first(Predicate<Call> wanted) {
-    return onH2.calls().stream().filter(wanted).findFirst().orElseThrow();
-  }
-
-  private static Call atTheEnd(Call call, JsonNode request) {
-    return new Call(
-        Long.MAX_VALUE - 1,
-        Long.MAX_VALUE,
-        call.node(),
-        call.kind(),
-        call.tenant(),
-        request,
-        call.answer());
-  }
-
-  private static void assertRefused(Call extra, String why) {
-    List<Call> calls = Stream.concat(onH2.calls().stream(), Stream.of(extra)).toList();
-    assertThatThrownBy(
-            () -> SerializabilityChecker.check(new History(calls, onH2.attempts(), onH2.log())))
-        .isInstanceOf(HistoryViolation.class)
-        .hasMessageContaining(why);
+    lines.forEach(System.out::println);
+    return lines;
   }
 }

@@ -1,284 +1,191 @@
 package dev.docket.simulation;
 
 import dev.docket.internal.json.Json;
-import dev.docket.internal.projection.engine.SpeculationPolicy;
+import dev.docket.simulation.Step.Send;
 import dev.docket.simulation.checker.History.Kind;
+import dev.docket.simulation.checker.Program;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
+import java.util.Set;
+import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
-/** The steps that a seed stands for. They use few ids, tags and keys, so that requests collide. */
+/** The steps of one history. */
 final class Workload {
-  static final List<String> TENANTS = List.of("north", "south");
+  /** Before each feature adds its own. */
+  static final int REQUESTS = 16;
 
-  private static final List<String> ACTIONS =
-      List.of(
-          "update",
-          "funds.deposit",
-          "funds.deposit",
-          "funds.transfer",
-          "funds.transfer",
-          "funds.transfer",
-          "funds.payOut",
-          "funds.payOut",
-          "funds.arm",
-          "funds.disarm");
+  final Set<Feature> features;
+  final List<TenantRequests> tenants = new ArrayList<>();
+  private final List<Step> steps = new ArrayList<>();
 
-  /** The length of a phase, in steps. Every third phase has little contention. */
-  private static final int SPELL = 100;
+  private final Choices choices;
+  private final Program program;
 
-  private static final List<InjectedFault.Step> COMMIT_STEPS =
-      List.of(
-          InjectedFault.Step.COMMIT,
-          InjectedFault.Step.LATE_COMMIT,
-          InjectedFault.Step.UNKNOWN_COMMIT);
+  /** The node that gets most requests and faults, so that they meet. */
+  private final int favourite;
 
-  private final Random random;
-  private final Map<String, List<String>> accounts = new HashMap<>();
-  private final Map<String, Integer> admissions = new HashMap<>();
-  private final List<SendRequest> keyed = new ArrayList<>();
-  private int names;
-  private int steps;
+  private final int favouritePercent;
 
-  /** One thing that a client does. Nodes are taken modulo their number. */
-  sealed interface Step {}
-
-  record SendRequest(int node, Kind kind, String tenant, ObjectNode request) implements Step {}
-
-  record InjectFault(int node, InjectedFault fault) implements Step {}
-
-  record Restart(int node, boolean clean) implements Step {}
-
-  record PassTime(Duration time) implements Step {}
-
-  Workload(long seed) {
-    random = new Random(seed);
-    TENANTS.forEach(tenant -> accounts.put(tenant, new ArrayList<>()));
+  Workload(Choices choices, Set<Feature> features, Program program) {
+    this.choices = choices;
+    this.features = features;
+    this.program = program;
+    favourite = anyNode();
+    favouritePercent = choices.pick(List.of(0, 80, 100));
+    tenants.add(new TenantRequests(choices));
+    if (features.contains(Feature.SECOND_TENANT)) {
+      tenants.add(new TenantRequests(choices));
+    }
   }
 
-  /** What must be done, in order, before the rest makes sense. */
-  List<SendRequest> opening() {
-    List<SendRequest> asks = new ArrayList<>(List.of(deployment()));
-    asks.get(0).request().remove("ifGeneration");
-    for (String tenant : TENANTS) {
-      ObjectNode request = Json.object();
-      request
-          .putArray("commands")
-          .add(command("m.pool.create", "p0"))
-          .add(command("m.pool.create", "p1"));
-      for (int i = 0; i < 4; i++) {
-        request.withArrayProperty("commands").add(creation(newAccount(tenant)));
+  /** What must be done before the steps make sense. */
+  List<Send> opening() {
+    return tenants.stream()
+        .map(tenant -> new Send(node(), Kind.EXECUTE, tenant.tenant, tenant.opening()))
+        .toList();
+  }
+
+  /** Follows the opening. */
+  List<Step> steps() {
+    for (int i = 0; i < REQUESTS; i++) {
+      steps.add(request());
+    }
+    for (Feature feature : features) {
+      int after = 0;
+      for (Step step : stepsOf(feature)) { // They keep their order, and tend to be close together.
+        after =
+            choices.nextInt(
+                after, Math.min(steps.size(), after + (after == 0 ? REQUESTS - 4 : 3)) + 1);
+        steps.add(after++, step);
       }
-      asks.add(new SendRequest(0, Kind.EXECUTE, tenant, request));
     }
-    return asks;
+    return steps;
   }
 
-  Step next() {
-    int step = steps++;
-    return step / SPELL % 3 == 0 ? calm(step) : any();
+  static Send firstDeployment() {
+    return deployment(0, new Program("first", 30, false, 0));
   }
 
-  /**
-   * One node gets nearly every request, and few that need a lookup, so that its writer speculates.
-   * The clock jumps now and then, which ends the pause that follows a failed speculation.
-   */
-  private Step calm(int step) {
-    int home = step / (3 * SPELL);
-    int roll = random.nextInt(100);
-    if (step % 8 == 0) {
-      return new PassTime(SpeculationPolicy.BACK_OFF);
-    } else if (roll < 2) {
-      return any();
-    } else if (roll < 5) {
-      return new InjectFault(
-          home, new InjectedFault(pick(COMMIT_STEPS), random.nextInt(4), chance(50)));
+  private Step request() {
+    TenantRequests tenant = choices.pick(tenants);
+    List<Send> keyed =
+        steps.stream()
+            .map(Send.class::cast)
+            .filter(send -> send.request().has("idempotencyKey"))
+            .toList();
+    int roll = choices.nextInt(100);
+    if (roll < 20) {
+      return query(tenant);
+    } else if (roll < 38 && !keyed.isEmpty()) {
+      return repeat(choices.chance(60) ? keyed.get(keyed.size() - 1) : choices.pick(keyed));
     }
-    SendRequest ask =
-        roll < 9 && !keyed.isEmpty()
-            ? repeat()
-            : execution(TENANTS.get(0), 1, List.of("funds.deposit", "funds.transfer"));
-    return new SendRequest(home, ask.kind(), ask.tenant(), ask.request());
+    return execute(
+        tenant,
+        tenant.execution(
+            features.contains(Feature.EFFECTS) && choices.chance(35)
+                ? TenantRequests.WITH_EFFECTS
+                : TenantRequests.PLAIN));
   }
 
-  private Step any() {
-    String tenant = pick(TENANTS);
-    int roll = random.nextInt(1_000);
-    if (roll < 40) {
-      return personal(tenant, roll < 10);
-    } else if (roll < 450 || keyed.isEmpty()) {
-      return execution(tenant, chance(60) ? 1 : random.nextInt(2, 4), ACTIONS);
-    } else if (roll < 610) {
-      return repeat();
-    } else if (roll < 790) {
-      return ask(
-          Kind.QUERY,
-          tenant,
-          Json.object()
-              .put("entity", chance(50) ? "m.pool" : "m.account")
-              .put("projection", "list"));
-    } else if (roll < 830) {
-      return ask(Kind.APPLY, tenant, admission(tenant));
-    } else if (roll < 860) {
-      return ask(Kind.GET, tenant, Json.object());
-    } else if (roll < 872) {
-      return deployment();
-    } else if (roll < 878) {
-      return ask(Kind.REBUILD, tenant, Json.object());
-    } else if (roll < 900) {
-      return new PassTime(Duration.ofSeconds(random.nextInt(1, 60)));
-    } else if (roll < 906) {
-      return new Restart(node(), chance(20));
-    }
-    return new InjectFault(node(), InjectedFault.random(random));
+  private List<? extends Step> stepsOf(Feature feature) {
+    TenantRequests tenant = tenants.get(0);
+    return switch (feature) {
+      case SECOND_TENANT -> List.of();
+      case EFFECTS -> List.of(new Step.AdvanceClock(upTo(90_000)), new Step.DeliverDue(anyNode()));
+      case GRAPHS -> {
+        var first = new Send(node(), Kind.APPLY, tenant.tenant, tenant.graph());
+        yield List.of(
+            first,
+            new Send(node(), Kind.APPLY, tenant.tenant, tenant.graph()),
+            repeat(first),
+            new Send(node(), Kind.GET, tenant.tenant, Json.object()));
+      }
+      case ERASURE -> {
+        Send erasure = execute(tenant, tenant.erasure());
+        yield List.of(
+            execute(tenant, tenant.signing()),
+            execute(tenant, tenant.signing()),
+            erasure,
+            execute(tenant, tenant.signing()),
+            choices.chance(30) ? repeat(erasure) : query(tenant));
+      }
+      case SCHEDULE ->
+          List.of(
+              new Step.AdvanceToMidnight(),
+              new Step.DeliverDue(anyNode()),
+              choices.chance(20) ? new Step.AdvanceToMidnight() : new Step.DeliverDue(anyNode()),
+              choices.chance(20) ? new Step.Sleep(upTo(1_500)) : new Step.DeliverDue(anyNode()));
+      case DEPLOYMENT -> {
+        Send first = deployment();
+        yield List.of(first, choices.chance(50) ? repeat(first) : deployment());
+      }
+      case MIGRATION -> List.of(execute(tenant, tenant.signing()), deployment());
+      case REBUILD -> List.of(new Send(node(), Kind.REBUILD, tenant.tenant, Json.object()));
+      case LOST_CONNECTIONS ->
+          Stream.generate(() -> new Step.Inject(node(), InjectedFault.random(choices)))
+              .limit(choices.nextInt(1, 4))
+              .toList();
+      case PARTITION -> List.of(new Step.Partition(node(), upTo(4_000)));
+      case FREEZE -> List.of(new Step.Freeze(node(), upTo(4_000)));
+      case CRASH -> List.of(new Step.Restart(node(), choices.chance(20)));
+    };
   }
 
-  private SendRequest execution(String tenant, int commands, List<String> actions) {
-    ObjectNode request = Json.object();
-    for (int i = 0; i < commands; i++) {
-      request
-          .withArrayProperty("commands")
-          .add(
-              commands == 1 && actions.equals(ACTIONS) && chance(15)
-                  ? turnover(tenant)
-                  : accountCommand(tenant, pick(actions)));
-    }
-    if (commands > 1 && chance(60)) {
-      request.put("atomicity", "command");
-    }
-    if (chance(75)) {
-      request.put(
-          "idempotencyKey",
-          chance(5) && !keyed.isEmpty()
-              ? recent().request().path("idempotencyKey").asString()
-              : name("k"));
-    }
-    return ask(Kind.EXECUTE, tenant, request);
-  }
-
-  /**
-   * Names an account's holder, or erases a pool. Only one pool of each tenant is ever erased, so
-   * that many records can still be replayed.
-   */
-  private SendRequest personal(String tenant, boolean erases) {
-    ObjectNode command =
-        erases
-            ? command("m.pool.erase", "p1")
-            : command("m.account.identity.sign", pick(accounts.get(tenant)));
-    if (!erases) {
-      command.withObjectProperty("payload").put("holder", name("holder-") + "-name");
-    }
-    ObjectNode request = Json.object();
-    request.putArray("commands").add(command);
-    return ask(
-        Kind.EXECUTE, tenant, chance(60) ? request.put("idempotencyKey", name("k")) : request);
-  }
-
-  /** A recent request again, which may still be in flight on another node. */
-  private SendRequest repeat() {
-    SendRequest earlier = recent();
+  /** A request again, which may still be in flight on another node. */
+  private Send repeat(Send earlier) {
     ObjectNode request = earlier.request().deepCopy();
-    if (request.has("atomicity") && chance(70)) {
+    if (request.has("atomicity") && choices.chance(70)) {
       request.put("resume", true);
     }
-    return new SendRequest(node(), earlier.kind(), earlier.tenant(), request);
+    return new Send(node(), earlier.kind(), earlier.tenant(), request);
   }
 
-  /**
-   * Keeps the pools nearly full. An id that comes up twice makes good a creation that was refused.
-   */
-  private ObjectNode turnover(String tenant) {
-    List<String> live = accounts.get(tenant);
-    return chance(30)
-        ? creation(pick(live))
-        : live.size() > 6
-            ? command("m.account.delete", live.remove(0))
-            : creation(newAccount(tenant));
-  }
-
-  private ObjectNode creation(String id) {
-    ObjectNode command = command("m.account.create", id);
-    command.withObjectProperty("payload").put("pool", "p" + random.nextInt(2));
-    return command;
-  }
-
-  private ObjectNode accountCommand(String tenant, String action) {
-    List<String> live = accounts.get(tenant);
-
-    ObjectNode command = command("m.account." + action, pick(live));
-    ObjectNode payload = command.withObjectProperty("payload");
-    int amount = random.nextInt(1, 30);
-    switch (action) {
-      case "update" -> payload.put("tag", "t" + random.nextInt(5));
-      case "funds.deposit" -> payload.put("amount", amount);
-      case "funds.transfer" -> payload.put("amount", amount).put("to", pick(live));
-      case "funds.payOut" -> payload.put("amount", amount / 2).put("slip", name("s"));
-      case "funds.arm" -> payload.put("slip", name("s"));
-      default -> {}
+  /** All of a history's deployments have one bonus, so at most one of them migrates. */
+  private Send deployment() {
+    boolean migrates = features.contains(Feature.MIGRATION);
+    var next =
+        new Program(
+            choices.name("d"),
+            choices.nextInt(25, 40),
+            choices.chance(25) != program.capped(),
+            program.bonus() + (migrates ? 1 : 0));
+    Send send = deployment(node(), next);
+    if (choices.chance(20)) {
+      send.request().put("ifGeneration", choices.nextInt(1, 4));
     }
-    return chance(4) ? command.put("ifVersion", random.nextInt(1, 6)) : command;
+    return send;
   }
 
-  private SendRequest deployment() {
-    ObjectNode request = admission("");
-    return ask(
-        Kind.DEPLOY,
-        "",
-        request
-            .put("limit", random.nextInt(20, 30))
-            .put("wide", chance(50))
-            .put("capped", chance(40)));
+  private static Send deployment(int node, Program next) {
+    ObjectNode request =
+        Json.object()
+            .put("idempotencyKey", next.key())
+            .put("limit", next.limit())
+            .put("capped", next.capped())
+            .put("bonus", next.bonus());
+    return new Send(node, Kind.DEPLOY, "", request);
   }
 
-  private ObjectNode admission(String subject) {
-    ObjectNode request = Json.object().put("idempotencyKey", name("g"));
-    int guess = admissions.getOrDefault(subject, 0);
-    if (chance(30)) {
-      return request.put("ifGeneration", guess + random.nextInt(2));
-    }
-    admissions.put(subject, guess + 1);
-    return request;
+  private Send query(TenantRequests tenant) {
+    String entity = choices.chance(30) ? "m.pool" : "m.account";
+    return new Send(anyNode(), Kind.QUERY, tenant.tenant, TenantRequests.query(entity));
   }
 
-  private SendRequest ask(Kind kind, String tenant, ObjectNode request) {
-    var ask = new SendRequest(node(), kind, tenant, request);
-    if (request.has("idempotencyKey")) {
-      keyed.add(ask);
-    }
-    return ask;
+  private Send execute(TenantRequests tenant, ObjectNode request) {
+    return new Send(node(), Kind.EXECUTE, tenant.tenant, request);
   }
 
-  private static ObjectNode command(String action, String id) {
-    return Json.object().put("action", action).put("id", id).set("payload", Json.object());
-  }
-
-  private String newAccount(String tenant) {
-    String id = name("a");
-    accounts.get(tenant).add(id);
-    return id;
-  }
-
-  private SendRequest recent() {
-    return keyed.get(Math.max(0, keyed.size() - 1 - random.nextInt(chance(50) ? 2 : 30)));
-  }
-
-  private String name(String prefix) {
-    return prefix + ++names;
+  private Duration upTo(int millis) {
+    return Duration.ofMillis(choices.nextInt(1, millis));
   }
 
   private int node() {
-    return random.nextInt(SimulationRound.NODES_ON_POSTGRES);
+    return choices.chance(favouritePercent) ? favourite : anyNode();
   }
 
-  private boolean chance(int percent) {
-    return random.nextInt(100) < percent;
-  }
-
-  private <T> T pick(List<T> items) {
-    return items.get(random.nextInt(items.size()));
+  private int anyNode() {
+    return choices.nextInt(6); // Falls evenly on one, two or three nodes.
   }
 }

@@ -1,10 +1,18 @@
-# The simulation's program. A deployment fills in LIMIT, and may turn on the lines marked #wide and #capped.
+# The simulation's program. A deployment fills in LIMIT and BONUS, and may turn on the invariant `capped`.
+# A new BONUS is a migration.
 blueprint: pools
 roles: [clerk]
 config:
   limit: {type: integer, value: LIMIT}
 modules:
   m:
+    schedules:
+      interest:
+        cron: "0 0 * * *"
+        action: account.funds.accrue
+        where: self.balance < 60
+        payload: {firing: now}
+        missed: all
     entities:
       pool:
         facets:
@@ -25,6 +33,7 @@ modules:
               pool: {type: ref, to: pool, required: true, immutable: true}
               tag: {type: string, unique: true}
               holder: {type: string, personal: pool}
+              alias: {type: string, personal: pool, migrate: "old.holder + '-BONUS'"}
             actions:
               create:
                 roles: [clerk]
@@ -37,10 +46,10 @@ modules:
               balance: {type: integer, default: 50}
               armed: {type: boolean, default: false}
               notices: {type: integer, default: 0}
-              #wide doubled: {type: integer, derive: self.balance * 2}
+              points: {type: integer, default: 0, migrate: old.points + old.balance + BONUS}
             invariants:
               covered: {check: self.balance >= 0}
-              #capped capped: {check: self.balance <= 120}
+              #capped capped: {check: self.balance <= 100}
             actions:
               deposit:
                 roles: [clerk]
@@ -67,6 +76,10 @@ modules:
                 roles: ["docket:system"]
                 input: *cited
                 set: {notices: self.notices + 1, balance: self.balance + input.amount}
+              accrue:
+                roles: ["docket:system"]
+                input: {firing: {type: timestamp, required: true}}
+                set: {balance: self.balance + 1}
               refund: *notice
               expire: *notice
               arm:
@@ -84,4 +97,4 @@ modules:
                 roles: [clerk]
                 set: {armed: false}
         projections:
-          list: {roles: [clerk], fields: [tag, balance, armed, notices, holder]}
+          list: {roles: [clerk], fields: [tag, balance, armed, notices, points, holder, alias]}

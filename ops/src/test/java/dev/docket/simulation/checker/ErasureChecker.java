@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -15,40 +14,42 @@ import tools.jackson.databind.JsonNode;
  * given and no others. A name that is given while an erasure is under way may go or stay.
  */
 final class ErasureChecker {
-  private final History history;
+  private final TenantLog log;
+  private final List<Call> calls;
   private final SerialOrder order;
   private final List<Erasure> erasures = new ArrayList<>();
 
-  private record Subject(String tenant, String pool) {}
+  private record Erasure(String subject, String record, long began, long completed) {}
 
-  private record Erasure(Subject subject, String record, long began, long completed) {}
-
-  ErasureChecker(History history, SerialOrder order) {
-    this.history = history;
+  ErasureChecker(TenantLog log, List<Call> calls, SerialOrder order) {
+    this.log = log;
+    this.calls = calls;
     this.order = order;
   }
 
-  void check() {
+  /**
+   * @param stored the entries of every log
+   */
+  void check(List<Entry> stored) {
     findErasures();
-    String log =
-        history.log().stream()
-            .map(entry -> entry.payload().toString())
-            .collect(Collectors.joining());
-    for (Call call : history.calls()) {
+    for (Call call : calls) {
       JsonNode command = call.request().at("/commands/0");
       String name = command.at("/payload/holder").asString("");
       ModelState.Record record = order.executed.get(call.request().path("source").asString(""));
       if (!name.isEmpty() && record != null && record.status().equals("committed")) {
-        TenantModel model = order.modelStates.get(record.position()).model(call.tenant());
-        var subject = new Subject(call.tenant(), model.poolOf(command.path("id").asString()));
-        checkName(name, subject, record.position(), log.contains(name));
+        TenantModel model = order.modelStates.get(record.position()).model;
+        checkName(
+            name,
+            model.poolOf(command.path("id").asString()),
+            record.position(),
+            stored.stream().anyMatch(entry -> entry.payloadText().contains(name)));
       }
     }
   }
 
   private void findErasures() {
     Map<String, Long> completed = new HashMap<>();
-    history.log().stream()
+    log.entries().stream()
         .filter(entry -> entry.type().equals("erasure.completed"))
         .forEach(
             entry ->
@@ -56,22 +57,18 @@ final class ErasureChecker {
                     completed.put(entry.stream(), entry.position()) == null,
                     "An erasure was completed twice",
                     entry));
-    for (Entry entry : history.log()) {
+    for (Entry entry : log.entries()) {
       if (entry.type().equals("instance.erased")) {
         Long end = completed.get("erasure/" + entry.tenant() + "/" + entry.position());
         HistoryViolation.unless(end != null, "An erasure was never completed", entry);
         String pool = entry.stream().substring(entry.stream().lastIndexOf('/') + 1);
         erasures.add(
-            new Erasure(
-                new Subject(entry.tenant(), pool),
-                entry.metadata().path("record").asString(),
-                entry.position(),
-                end));
+            new Erasure(pool, entry.metadata().path("record").asString(), entry.position(), end));
       }
     }
   }
 
-  private void checkName(String name, Subject subject, long given, boolean isInLog) {
+  private void checkName(String name, String subject, long given, boolean isInLog) {
     List<Erasure> overlapping =
         erasures.stream()
             .filter(erasure -> erasure.subject().equals(subject) && erasure.completed() > given)
@@ -89,12 +86,12 @@ final class ErasureChecker {
   /** No call that begins after the erasure's first acknowledgement may be told the name. */
   private void checkAnswers(String name, Erasure erasure) {
     long acknowledged =
-        history.calls().stream()
+        calls.stream()
             .filter(call -> call.answer().path("recordId").asString("").equals(erasure.record()))
             .mapToLong(Call::ended)
             .min()
             .orElse(Long.MAX_VALUE);
-    for (Call call : history.calls()) {
+    for (Call call : calls) {
       boolean isLater =
           call.began() > acknowledged
               || (call.kind() == Kind.QUERY

@@ -1,11 +1,25 @@
 package dev.docket.simulation.checker;
 
+import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
-/** All that a round let its clients and its receiver see, and the log that it left. */
-public record History(List<Call> calls, List<Attempt> attempts, List<Entry> log) {
+/**
+ * All that the clients and the receiver saw while some new tenants were in use.
+ *
+ * @param began and {@code ended} are by the nodes' clock
+ * @param logs by name, the entries since the history before
+ */
+public record History(
+    List<String> tenants,
+    Instant began,
+    Instant ended,
+    List<Call> calls,
+    List<Attempt> attempts,
+    Map<String, List<Entry>> logs) {
   /** What a client can ask. */
   public enum Kind {
     EXECUTE,
@@ -34,8 +48,13 @@ public record History(List<Call> calls, List<Attempt> attempts, List<Entry> log)
     }
 
     /** The request may have taken effect, and may yet. */
-    boolean inDoubt() {
+    public boolean inDoubt() {
       return Set.of("STORE_UNAVAILABLE", "NO_ANSWER").contains(refusal());
+    }
+
+    /** The request has had no effect, for lack of room. */
+    public boolean isTurnedAway() {
+      return Set.of("OVERLOADED", "SERVER_BUSY").contains(refusal());
     }
 
     String key() {
@@ -44,7 +63,7 @@ public record History(List<Call> calls, List<Attempt> attempts, List<Entry> log)
   }
 
   /** One delivery as the receiver saw it, and whether it accepted it. */
-  public record Attempt(String slip, String effectId, boolean accepted) {}
+  public record Attempt(String tenant, String slip, String effectId, boolean accepted) {}
 
   /** An entry of the log. */
   public record Entry(
@@ -52,6 +71,21 @@ public record History(List<Call> calls, List<Attempt> attempts, List<Entry> log)
       String stream,
       String type,
       String tenant,
-      JsonNode metadata,
-      JsonNode payload) {}
+      String metadataText,
+      String payloadText,
+      String link) {
+    private static final JsonMapper JSON = new JsonMapper();
+
+    JsonNode metadata() {
+      return JSON.readTree(metadataText);
+    }
+
+    JsonNode payload() {
+      return JSON.readTree(payloadText);
+    }
+
+    boolean endsUnit() {
+      return metadata().path("left").asInt(0) == 0;
+    }
+  }
 }

@@ -5,7 +5,7 @@ import java.util.stream.Collectors;
 
 /** Thrown for a history that breaks one of Docket's guarantees. */
 public final class HistoryViolation extends AssertionError {
-  HistoryViolation(String what, Object... evidence) {
+  public HistoryViolation(String what, Object... evidence) {
     super(
         what + Arrays.stream(evidence).map(item -> "\n    " + item).collect(Collectors.joining()));
   }

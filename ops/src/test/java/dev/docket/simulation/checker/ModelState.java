@@ -8,26 +8,23 @@ import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /**
- * The reference model's state between two units of work. It does not change once the next has
- * begun.
+ * The reference model's state of one tenant between two units of work. It does not change once the
+ * next has begun.
  */
 final class ModelState {
-  final Map<String, TenantModel> model = new HashMap<>();
+  TenantModel model = new TenantModel();
 
-  /** By tenant and key, the records that have committed something. */
-  final Map<List<String>, Record> records = new HashMap<>();
+  /** By key, the records that have committed something. */
+  final Map<String, Record> records = new HashMap<>();
 
-  /**
-   * By tenant, the keys of the graphs that were admitted: the last is in force, and their number is
-   * the generation.
-   */
-  final Map<String, List<String>> graphs = new HashMap<>();
+  /** The keys of the admitted graphs. The last is in force, and their number is the generation. */
+  final List<String> graphs = new ArrayList<>();
 
   /** As {@link #graphs}, for programs. */
-  final List<String> programs = new ArrayList<>();
+  List<Program> programs = List.of();
 
-  int limit;
-  boolean capped;
+  /** When the last request was decided. */
+  Instant decidedAt = Instant.MIN;
 
   /** A record as it stands, with the version that each committed command left. */
   record Record(
@@ -60,40 +57,44 @@ final class ModelState {
 
   ModelState copy() {
     var copy = new ModelState();
-    copy.model.putAll(model);
+    copy.model = model.copy();
     copy.records.putAll(records);
-    copy.graphs.putAll(graphs);
-    copy.programs.addAll(programs);
-    copy.limit = limit;
-    copy.capped = capped;
+    copy.graphs.addAll(graphs);
+    copy.programs = programs;
+    copy.decidedAt = decidedAt;
     return copy;
   }
 
-  TenantModel model(String tenant) {
-    return model.getOrDefault(tenant, new TenantModel());
+  Program program() {
+    return programs.get(programs.size() - 1);
   }
 
-  List<String> graphs(String tenant) {
-    return graphs.getOrDefault(tenant, List.of());
+  List<String> programKeys() {
+    return programs.stream().map(Program::key).toList();
   }
 
-  boolean exceedsCap() {
-    return model.values().stream().anyMatch(TenantModel::exceedsCap);
+  void deploy(List<Program> next) {
+    int bonus = program().bonus();
+    programs = next;
+    if (program().bonus() != bonus) {
+      model.migrate(program().bonus());
+    }
   }
 
   /** Runs a request's commands from the first that its record, if it has one, has not committed. */
-  Record execute(String tenant, JsonNode request, Instant now, Record begun) {
+  Record execute(JsonNode request, Instant now, Record begun) {
+    decidedAt = now;
     List<Long> committed = new ArrayList<>(begun.versions());
     List<Long> pending = new ArrayList<>();
     JsonNode commands = request.path("commands");
     boolean oneByOne = request.path("atomicity").asString("").equals("command");
-    TenantModel draft = model(tenant).copy();
+    TenantModel draft = model.copy();
     try {
       for (int i = committed.size(); i < commands.size(); i++) {
-        pending.add(draft.run(commands.get(i), limit, now));
+        pending.add(draft.run(commands.get(i), program().limit(), now));
         if (oneByOne || i == commands.size() - 1) {
-          draft.conclude(capped);
-          model.put(tenant, draft.copy());
+          draft.conclude(program().capped());
+          model = draft.copy();
           committed.addAll(pending);
           pending.clear();
         }

@@ -13,103 +13,109 @@ import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 
 /**
- * Takes from the log only the order of requests, and runs them one at a time through the model.
- * Each must have been sent, must be there once, and must have come out as the model says.
+ * Takes from the log only the order of one tenant's requests, and runs them one at a time through
+ * the model. Each must have been sent, must be there once, and must have come out as the model
+ * says.
  */
 final class SerialOrder {
-  /** The world after each unit of work, by the unit's last position. */
-  final NavigableMap<Long, ModelState> modelStates = new TreeMap<>(Map.of(0L, new ModelState()));
+  /** The state after each of the log's units of work, by the unit's last position. */
+  final NavigableMap<Long, ModelState> modelStates = new TreeMap<>();
+
+  /** The turns that the schedule gave, in order. */
+  final List<Turn> turns = new ArrayList<>();
 
   /** By {@code source}, which is unique to a call, what each call that is in the log came to. */
   final Map<String, ModelState.Record> executed = new HashMap<>();
-
-  /** By key, where each graph and program was admitted. */
-  final Map<String, Long> admitted = new HashMap<>();
 
   /** By slip, whether each payment returned as a success. */
   final Map<String, Boolean> returned = new HashMap<>();
 
   private final Map<String, Call> sent = new HashMap<>();
-  private ModelState modelState;
+  private final List<Program> programs;
+  private ModelState modelState = new ModelState();
   private long position;
 
-  SerialOrder(History history) {
-    history
-        .calls()
-        .forEach(
-            call ->
-                sent.put(
-                    call.kind() == Kind.EXECUTE
-                        ? call.request().path("source").asString()
-                        : call.key(),
-                    call));
-    Map<String, Entry> unit = new HashMap<>();
-    for (Entry entry : history.log()) {
-      HistoryViolation.unless(entry.position() == ++position, "The log has a gap", entry);
-      unit.put(entry.type(), entry);
-      if (entry.metadata().path("left").asInt(0) == 0) {
-        take(unit);
-        unit.clear();
-      }
+  /** A request of the schedule's, and the state that it met. */
+  record Turn(Instant firing, String account, Instant at, TenantModel before) {}
+
+  /**
+   * @param programs of all generations so far
+   */
+  SerialOrder(TenantLog log, List<Call> calls, List<Program> programs) {
+    this.programs = programs;
+    for (Call call : calls) {
+      sent.put(
+          call.kind() == Kind.EXECUTE ? call.request().path("source").asString() : call.key(),
+          call);
     }
-    HistoryViolation.unless(unit.isEmpty(), "The log ends inside a unit of work", unit);
+    modelState.programs = programs.subList(0, log.firstGeneration());
+    modelStates.put(log.start(), modelState);
+    for (Unit unit : log.units()) {
+      position = unit.end();
+      take(unit, log.tenant());
+      modelStates.put(position, modelState);
+    }
   }
 
-  private void take(Map<String, Entry> unit) {
-    modelState = modelStates.lastEntry().getValue().copy();
-    if (unit.containsKey("action.seed")) {
-      act(unit.get("action.seed"), unit.get("action.journal").payload());
-    } else if (unit.containsKey("deployment.receipt")) {
-      JsonNode request = admit(unit.get("deployment.receipt"), modelState.programs);
-      modelState.limit = request.path("limit").asInt();
-      modelState.capped = request.path("capped").asBoolean();
+  private void take(Unit unit, String tenant) {
+    if (unit.has("deployment.journal", "")) {
+      modelState = modelState.copy();
+      modelState.deploy(programs.subList(0, modelState.programs.size() + 1));
       HistoryViolation.unless(
-          !(modelState.capped && modelState.exceedsCap()),
+          !(modelState.program().capped() && modelState.model.exceedsCap()),
           "A program was deployed over data that breaks it",
-          request);
-    } else if (unit.containsKey("cluster.receipt")) {
+          modelState.program());
+    } else if (unit.has("action.seed", tenant)) {
+      modelState = modelState.copy();
+      act(unit.get("action.seed"), unit.get("action.journal").payload());
+    } else if (unit.has("cluster.receipt", tenant)) {
+      modelState = modelState.copy();
       Entry receipt = unit.get("cluster.receipt");
-      List<String> graphs = new ArrayList<>(modelState.graphs(receipt.tenant()));
-      admit(receipt, graphs);
-      modelState.graphs.put(receipt.tenant(), graphs);
+      modelState.graphs.add(admitted(receipt, sent, modelState.graphs).key());
     }
-    modelStates.put(position, modelState);
   }
 
-  private JsonNode admit(Entry receipt, List<String> generations) {
+  /** The call that a graph's or a program's receipt answers, given the keys of those before. */
+  static Call admitted(Entry receipt, Map<String, Call> sent, List<String> generations) {
     String key = receipt.payload().path("key").asString();
     HistoryViolation.unless(
         sent.containsKey(key), "Something was admitted that nobody sent", receipt);
-    HistoryViolation.unless(
-        admitted.put(key, position) == null, "A key was admitted twice", receipt);
+    HistoryViolation.unless(!generations.contains(key), "A key was admitted twice", receipt);
     JsonNode request = sent.get(key).request();
     HistoryViolation.unless(
         request.path("ifGeneration").asInt(generations.size()) == generations.size(),
         "ifGeneration did not hold",
         request,
         receipt);
-    generations.add(key);
-    return request;
+    return sent.get(key);
   }
 
   private void act(Entry seed, JsonNode journal) {
-    String source = seed.payload().path("source").asString();
+    JsonNode given = seed.payload();
+    String source = given.path("source").asString();
     String id = seed.stream().substring(seed.stream().lastIndexOf('/') + 1);
-    Instant now = Instant.parse(seed.payload().path("at").asString());
+    Instant now = Instant.parse(given.path("at").asString());
     boolean returns = source.startsWith("effect:");
+    boolean scheduled = source.startsWith("schedule:");
     HistoryViolation.unless(
-        returns || sent.containsKey(source), "The log holds a request that nobody sent", seed);
-    JsonNode request = returns ? seed.payload().path("request") : sent.get(source).request();
+        returns || scheduled || sent.containsKey(source),
+        "The log holds a request that nobody sent",
+        seed);
+    JsonNode request = returns || scheduled ? given.path("request") : sent.get(source).request();
     HistoryViolation.unless(
-        !executed.containsKey(source),
+        scheduled || !executed.containsKey(source),
         "A request was applied twice",
         request,
         executed.get(source),
         seed);
+    JsonNode command = request.at("/commands/0");
     if (returns) {
-      takeReturn(seed, request.at("/commands/0"), now);
+      takeReturn(seed, command, now);
+    } else if (scheduled) {
+      Instant firing = Instant.parse(command.at("/payload/firing").asString());
+      turns.add(new Turn(firing, command.path("id").asString(), now, modelState.model));
     }
-    List<String> slot = List.of(seed.tenant(), request.path("idempotencyKey").asString(""));
+    String slot = request.path("idempotencyKey").asString("");
     ModelState.Record earlier = modelState.records.get(slot);
     HistoryViolation.unless(
         earlier == null
@@ -121,8 +127,7 @@ final class SerialOrder {
         request);
     List<Long> before = earlier == null ? List.of() : earlier.versions();
     ModelState.Record record =
-        modelState.execute(
-            seed.tenant(), request, now, new ModelState.Record(id, position, null, "", "", before));
+        modelState.execute(request, now, new ModelState.Record(id, position, null, "", "", before));
     HistoryViolation.unless(
         journal.path("status").asString().equals(record.status())
             && journal.at("/error/code").asString("").equals(record.code())
@@ -139,8 +144,7 @@ final class SerialOrder {
 
   /** A return is spent whether or not its action then commits. */
   private void takeReturn(Entry seed, JsonNode command, Instant now) {
-    TenantModel model = modelState.model(seed.tenant()).copy();
-    modelState.model.put(seed.tenant(), model);
+    TenantModel model = modelState.model;
     String slip = command.at("/payload/slip").asString();
     String action = command.path("action").asString();
     if (action.endsWith("expire")) {

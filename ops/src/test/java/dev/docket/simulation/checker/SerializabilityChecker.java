@@ -1,45 +1,37 @@
 package dev.docket.simulation.checker;
 
-import dev.docket.simulation.checker.History.Attempt;
 import dev.docket.simulation.checker.History.Call;
+import dev.docket.simulation.checker.History.Kind;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /**
- * Checks that a history is strictly serializable. Every answer must be true at some point of the
- * serial order, and that point may not lie before the point of any call that had ended when this
- * one began. Each call is given the earliest valid point, which leaves the most room for later
+ * Checks that one tenant's calls are strictly serializable. Every answer must be true at some point
+ * of the serial order, and that point may not lie before the point of any call that had ended when
+ * this one began. Each call is given the earliest valid point, which leaves the most room for later
  * calls.
  */
-public final class SerializabilityChecker {
+final class SerializabilityChecker {
   private final SerialOrder order;
+  private final boolean anyExceededCap;
   private final Set<String> firstAnswers = new HashSet<>();
 
   private record Placed(long ended, long point) {}
 
-  private SerializabilityChecker(History history) {
-    order = new SerialOrder(history);
-  }
-
   /**
-   * Throws a {@link HistoryViolation} unless the history is strictly serializable. It must end with
-   * every effect done.
+   * @param anyExceededCap whether any tenant ever did, which may refuse a deployment
    */
-  public static void check(History history) {
-    var checker = new SerializabilityChecker(history);
-    checker.placeInRealTime(history.calls());
-    checker.checkEffects(history.attempts());
-    new ErasureChecker(history, checker.order).check();
+  SerializabilityChecker(SerialOrder order, boolean anyExceededCap) {
+    this.order = order;
+    this.anyExceededCap = anyExceededCap;
   }
 
-  private void placeInRealTime(List<Call> calls) {
+  void check(List<Call> calls) {
     var open = new PriorityQueue<>(Comparator.comparingLong(Placed::ended));
     long floor = 0;
     for (Call call : calls.stream().sorted(Comparator.comparingLong(Call::began)).toList()) {
@@ -65,16 +57,15 @@ public final class SerializabilityChecker {
           own);
       return call.inDoubt() ? 0 : own.position();
     }
-    if (call.inDoubt() || Set.of("OVERLOADED", "SERVER_BUSY").contains(call.refusal())) {
+    if (call.inDoubt() || call.isTurnedAway()) {
       return 0;
     }
     return switch (call.kind()) {
       case EXECUTE -> placeRepeat(call, floor);
       case QUERY -> placeQuery(call, floor);
-      case DEPLOY -> placeAdmission(call, floor, modelState -> modelState.programs);
-      case APPLY -> placeAdmission(call, floor, modelState -> modelState.graphs(call.tenant()));
-      case GET ->
-          earliest(call, floor, modelState -> showsCluster(call, modelState.graphs(call.tenant())));
+      case DEPLOY -> placeAdmission(call, floor, ModelState::programKeys);
+      case APPLY -> placeAdmission(call, floor, modelState -> modelState.graphs);
+      case GET -> earliest(call, floor, modelState -> showsCluster(call, modelState.graphs));
       case REBUILD -> earliest(call, floor, modelState -> call.refusal().isEmpty());
     };
   }
@@ -89,7 +80,7 @@ public final class SerializabilityChecker {
         call,
         floor,
         modelState -> {
-          ModelState.Record record = modelState.records.get(List.of(call.tenant(), call.key()));
+          ModelState.Record record = modelState.records.get(call.key());
           return record != null
               && (record.commands().equals(call.request().path("commands"))
                   ? record.isShownBy(call.answer()) && !record.isResumedBy(call.request())
@@ -106,7 +97,7 @@ public final class SerializabilityChecker {
         "A query saw part of a unit of work, or one that was lost",
         call);
     String entity = call.request().path("entity").asString();
-    Set<String> rows = order.modelStates.get(position).model(call.tenant()).rows(entity);
+    Set<String> rows = order.modelStates.get(position).model.rows(entity);
     Set<String> shown = TenantModel.shown(entity, call.answer().path("rows"));
     HistoryViolation.unless(
         shown.equals(rows) && call.answer().path("total").asInt() == rows.size(),
@@ -119,13 +110,9 @@ public final class SerializabilityChecker {
   private long placeAdmission(
       Call call, long floor, Function<ModelState, List<String>> generations) {
     if (!call.refusal().isEmpty()) {
-      return earliest(
-          call, floor, modelState -> justifies(modelState, generations.apply(modelState), call));
+      long point = earliest(call, floor, state -> justifies(generations.apply(state), call));
+      return call.kind() == Kind.DEPLOY ? 0 : point; // Another log may have refused it.
     }
-    HistoryViolation.unless(
-        order.admitted.containsKey(call.key()),
-        "An acknowledged admission is not in the log",
-        call);
     long point =
         earliest(
             call,
@@ -140,13 +127,12 @@ public final class SerializabilityChecker {
     return point;
   }
 
-  private static boolean justifies(ModelState modelState, List<String> generations, Call call) {
+  private boolean justifies(List<String> generations, Call call) {
     return !generations.contains(call.key())
         && switch (call.refusal()) {
           case "GENERATION_CONFLICT" ->
               call.request().path("ifGeneration").asInt(generations.size()) != generations.size();
-          case "BLUEPRINT_INVALID" ->
-              call.request().path("capped").asBoolean() && modelState.exceedsCap();
+          case "BLUEPRINT_INVALID" -> call.request().path("capped").asBoolean() && anyExceededCap;
           default -> false;
         };
   }
@@ -175,36 +161,5 @@ public final class SerializabilityChecker {
 
   private static boolean isRepeat(Call call) {
     return call.answer().path("deduped").asBoolean(false);
-  }
-
-  private void checkEffects(List<Attempt> attempts) {
-    for (TenantModel model : order.modelStates.lastEntry().getValue().model.values()) {
-      HistoryViolation.unless(
-          model.payments.isEmpty() && model.timers.isEmpty(),
-          "Effects never returned",
-          model.payments,
-          model.timers);
-    }
-    Map<String, List<Attempt>> bySlip =
-        attempts.stream().collect(Collectors.groupingBy(Attempt::slip));
-    bySlip.forEach(
-        (slip, own) -> {
-          HistoryViolation.unless(
-              order.returned.containsKey(slip),
-              "An effect was delivered that no commit planned",
-              own);
-          HistoryViolation.unless(
-              own.stream().map(Attempt::effectId).distinct().count() == 1,
-              "An effect was delivered under two ids",
-              own);
-        });
-    order.returned.forEach(
-        (slip, success) ->
-            HistoryViolation.unless(
-                bySlip.getOrDefault(slip, List.of()).stream()
-                    .anyMatch(attempt -> attempt.accepted() == success),
-                "An effect returned what its receiver never said",
-                slip,
-                bySlip.get(slip)));
   }
 }

@@ -18,7 +18,10 @@ import tools.jackson.databind.JsonNode;
  * independently.
  */
 final class TenantModel {
-  static final int CAP = 120;
+  static final int CAP = 100;
+
+  /** The schedule takes the accounts whose balance is below this. */
+  private static final int LOW = 60;
 
   /** Each pool's version. */
   private final Map<String, Long> pools = new TreeMap<>();
@@ -31,17 +34,20 @@ final class TenantModel {
 
   final Set<String> payments = new HashSet<>();
 
-  record Account(long version, String pool, String tag, int balance, boolean armed, int notices) {
+  record Account(
+      long version, String pool, String tag, int balance, boolean armed, int notices, int points) {
     Account with(String tag, int amount, boolean armed, int notice) {
-      var same = new Account(version, pool, tag, balance + amount, armed, notices + notice);
-      return same.equals(this)
-          ? this
-          : new Account(version + 1, pool, tag, same.balance, armed, same.notices);
+      var same = new Account(version, pool, tag, balance + amount, armed, notices + notice, points);
+      return same.equals(this) ? this : same.changed();
     }
 
-    /** Each name is used once, so it is a change. {@link ErasureChecker} follows the names. */
-    Account signed() {
-      return new Account(version + 1, pool, tag, balance, armed, notices);
+    Account changed() {
+      return new Account(version + 1, pool, tag, balance, armed, notices, points);
+    }
+
+    /** A migration makes no version. */
+    Account migrated(int bonus) {
+      return new Account(version, pool, tag, balance, armed, notices, points + balance + bonus);
     }
 
     Account plus(int amount) {
@@ -100,7 +106,9 @@ final class TenantModel {
         check(tag.equals(self.tag()) || isFree(tag), "UNIQUE_VIOLATION");
         accounts.put(id, self.with(tag, 0, self.armed(), 0));
       }
-      case "sign" -> accounts.put(id, self.signed());
+      // Each name is used once, so it is a change. ErasureChecker follows the names.
+      case "sign" -> accounts.put(id, self.changed());
+      case "accrue" -> accounts.put(id, self.plus(1));
       case "deposit" -> accounts.put(id, self.plus(amount));
       case "transfer" -> {
         check(amount <= limit, "RULE_FAILED");
@@ -137,6 +145,17 @@ final class TenantModel {
                 !accounts.containsKey(timer.account()) || !accounts.get(timer.account()).armed());
   }
 
+  void migrate(int bonus) {
+    accounts.replaceAll((id, account) -> account.migrated(bonus));
+  }
+
+  /** The accounts that meet the schedule's condition. */
+  Set<String> low() {
+    return accounts.keySet().stream()
+        .filter(id -> accounts.get(id).balance() < LOW)
+        .collect(Collectors.toCollection(TreeSet::new));
+  }
+
   String poolOf(String account) {
     return accounts.get(account).pool();
   }
@@ -160,7 +179,15 @@ final class TenantModel {
     } else {
       accounts.forEach(
           (id, it) ->
-              rows.add(row(id, it.version(), it.tag(), it.balance(), it.armed(), it.notices())));
+              rows.add(
+                  row(
+                      id,
+                      it.version(),
+                      it.tag(),
+                      it.balance(),
+                      it.armed(),
+                      it.notices(),
+                      it.points())));
     }
     return rows;
   }
@@ -169,7 +196,7 @@ final class TenantModel {
     List<String> fields =
         entity.equals("m.pool")
             ? List.of("id", "version", "members", "total")
-            : List.of("id", "version", "tag", "balance", "armed", "notices");
+            : List.of("id", "version", "tag", "balance", "armed", "notices", "points");
     return rows.valueStream()
         .map(
             row ->
@@ -188,7 +215,7 @@ final class TenantModel {
     check(pools.containsKey(pool), "REFERENCE_MISSING");
     check(members(pool).count() < 4, "RULE_FAILED");
     check(usedIds.add(id) && (tag.isEmpty() || isFree(tag)), "UNIQUE_VIOLATION");
-    accounts.put(id, new Account(1, pool, tag, 50, false, 0));
+    accounts.put(id, new Account(1, pool, tag, 50, false, 0, 0));
   }
 
   private Stream<Account> members(String pool) {
