@@ -67,6 +67,10 @@ final class FaultInjector implements UnaryOperator<DataSource> {
     open.forEach(FaultyConnection::abort);
   }
 
+  void endWritersSessions() {
+    open.stream().filter(connection -> connection.writers).forEach(FaultyConnection::abort);
+  }
+
   boolean isCutOff() {
     return cut || System.nanoTime() - partitionEndNanos < 0;
   }

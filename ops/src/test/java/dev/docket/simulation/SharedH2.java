@@ -36,8 +36,7 @@ public final class SharedH2 implements AutoCloseable {
           "set application_name", "set @unused = 0",
           "set idle_session_timeout", "set @unused = 0",
           "set local lock_timeout", "set @unused = 0",
-          "show server_encoding", "select 'UTF8'",
-          "select pid, pg_terminate_backend(pid)", "select 0 where cast(? as bigint) < 0");
+          "show server_encoding", "select 'UTF8'");
 
   private static boolean severalNodes;
 
@@ -50,6 +49,7 @@ public final class SharedH2 implements AutoCloseable {
   static void install() {
     Stub.of(STORE + "DataSources.of", location -> OPEN.get(location).source());
     Stub.of(STORE + "Database.shutDown", vendor -> null);
+    Stub.of(STORE + "FrozenSessions.end", sql -> 0); // A freeze does that by itself.
     Stub.of(STORE + "DatabaseVendor.isShared", none -> severalNodes);
   }
 

@@ -15,6 +15,7 @@ import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.LogAssembly;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.node.Roster;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.support.Faults;
@@ -40,6 +41,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -80,9 +83,13 @@ final class SimulatedNode {
     }
   }
 
+  /** The database ends a frozen writer's session once its heartbeat has lapsed. */
   void freeze(Duration time) {
     injector.coverage.count("freezes");
-    process.freeze(time);
+    if (process.freeze(time) && time.compareTo(Roster.TIME_TO_LIVE) > 0) {
+      CompletableFuture.delayedExecutor(Roster.TIME_TO_LIVE.toMillis(), TimeUnit.MILLISECONDS)
+          .execute(injector::endWritersSessions);
+    }
   }
 
   /** Cuts the node off for good. Its threads run on, unseen, until {@link #stop}. */

@@ -34,7 +34,7 @@ public final class Stub implements AutoCloseable {
   }
 
   /**
-   * Replaces a method that returns an object, a truth or nothing.
+   * Replaces a method that returns an object, a truth, an int or nothing.
    *
    * @param target the class's name, a dot and the method's name
    * @param body is given the first argument, if that is an object
@@ -103,6 +103,9 @@ public final class Stub implements AutoCloseable {
       if (result.equals(Type.BOOLEAN_TYPE)) {
         code.visitTypeInsn(CHECKCAST, "java/lang/Boolean");
         code.visitMethodInsn(INVOKEVIRTUAL, "java/lang/Boolean", "booleanValue", "()Z", false);
+      } else if (result.equals(Type.INT_TYPE)) {
+        code.visitTypeInsn(CHECKCAST, "java/lang/Integer");
+        code.visitMethodInsn(INVOKEVIRTUAL, "java/lang/Integer", "intValue", "()I", false);
       } else if (!result.equals(Type.VOID_TYPE)) {
         code.visitTypeInsn(CHECKCAST, result.getInternalName());
       }

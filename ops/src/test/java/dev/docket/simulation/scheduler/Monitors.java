@@ -49,6 +49,14 @@ public final class Monitors {
     }
   }
 
+  @Replaces(Thread.class)
+  public static boolean holdsLock(Object monitor) {
+    SimulatedThread self = SimulatedThread.current();
+    return self == null
+        ? Thread.holdsLock(monitor)
+        : self.held.stream().anyMatch(own -> own == monitor);
+  }
+
   @Replaces(Object.class)
   public static void wait(Object monitor) throws InterruptedException {
     wait(monitor, 0, 0);

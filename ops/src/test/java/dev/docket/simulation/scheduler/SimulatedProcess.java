@@ -39,11 +39,12 @@ public final class SimulatedProcess {
     }
   }
 
-  /** Gives its threads no turn for a while, as {@code SIGSTOP} does. Real threads run on. */
-  public void freeze(Duration time) {
+  /** Gives its threads no turn for a while, as {@code SIGSTOP} does. False on real threads. */
+  public boolean freeze(Duration time) {
     SimulatedThread self = SimulatedThread.current();
     if (self != null) {
       frozenUntilNanos = self.scheduler.nowNanos + time.toNanos();
     }
+    return self != null;
   }
 }
