@@ -82,6 +82,7 @@ import dev.docket.internal.remote.Endpoints;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.StartRebuild;
+import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.StartVerification;
 import dev.docket.maintenance.TakeCheckpoint;
 import dev.docket.maintenance.VerifyLog;
@@ -212,6 +213,7 @@ class DocketClientTest {
     same(new VerifyLog(actor, checkpoint, null));
     sameRefusal(new StartVerification(Actor.of("ann", actor.tenant()), checkpoint, null));
     sameRefusal(new StartRebuild(actor, List.of("none")));
+    sameRefusal(new StartRemoval(actor, "no such tenant"));
     sameRefusal(new GetJob(actor, "none"));
   }
 

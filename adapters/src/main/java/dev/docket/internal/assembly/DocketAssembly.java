@@ -23,6 +23,7 @@ import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.StartRebuild;
+import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.StartVerification;
 import dev.docket.maintenance.TakeCheckpoint;
 import dev.docket.maintenance.VerifyLog;
@@ -116,6 +117,7 @@ public final class DocketAssembly implements DocketRuntime {
   /** These need only the program or the directory, so they place no tenant. */
   private void serveWithoutTenant() {
     spanning.on(ListTenants.class, directory::list);
+    spanning.on(StartRemoval.class, new TenantRemoval(logs, directory)::start);
     spanning.onAsync(GetManifest.class, this::askAnyLog);
     spanning.onAsync(GetOpenApi.class, this::askAnyLog);
     spanning.onAsync(ReceiveMessage.class, this::askAnyLog);
@@ -230,6 +232,7 @@ public final class DocketAssembly implements DocketRuntime {
       ListErasures.Answer list,
       Consumer<ErasureList.Result> done,
       BiConsumer<ListErasures.Erasure, Problem> failed) {
+    list.removedTenants().forEach(new TenantRemoval(logs, directory)::repeat);
     logs.main().repeatErasures(list, done, failed);
   }
 

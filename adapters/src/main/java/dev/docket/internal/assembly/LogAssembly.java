@@ -259,6 +259,10 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
     return audit.asyncModels();
   }
 
+  JobRunner jobs() {
+    return maintenance.jobs();
+  }
+
   public TenantRemover remover() {
     return remover;
   }

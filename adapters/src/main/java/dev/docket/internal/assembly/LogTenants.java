@@ -158,7 +158,11 @@ public final class LogTenants {
         .placement(command.name())
         .orElseGet(
             () -> {
-              String log = projector().emptiest(command.candidates());
+              // A tenant that main removed while it was the only log has no placement.
+              String log =
+                  projector().reader().hasRemoved(command.name())
+                      ? DocketSettings.MAIN_LOG
+                      : projector().emptiest(command.candidates());
               writer.handleNow(new Placement.Assign(command.name(), log));
               return new DirectoryReader.Entry(log, 0);
             });

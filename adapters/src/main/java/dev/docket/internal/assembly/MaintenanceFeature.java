@@ -58,6 +58,10 @@ final class MaintenanceFeature implements AutoCloseable {
     router.on(ListErasures.class, this::erasures);
   }
 
+  JobRunner jobs() {
+    return jobs;
+  }
+
   void export(Actor actor, OutputStream out) {
     actor.require(Roles.ADMIN);
     long durable = engine.store().read(ReadSnapshot::position);

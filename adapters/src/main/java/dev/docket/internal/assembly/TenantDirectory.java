@@ -2,10 +2,14 @@ package dev.docket.internal.assembly;
 
 import static dev.docket.runtime.DocketSettings.MAIN_LOG;
 
+import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StoreUnavailableException;
+import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.tenancy.DirectoryReader;
+import dev.docket.internal.request.NameRules;
 import dev.docket.internal.support.Faults;
 import dev.docket.maintenance.ListTenants;
 import java.util.List;
@@ -122,13 +126,38 @@ public final class TenantDirectory {
     Long timeline = main.engine().store().tail().timeline();
     for (LogAssembly log : logs.up()) {
       if (!log.equals(main) && !timeline.equals(reconciled.get(log.name()))) {
-        List<String> held = log.tenants().read(own -> own.tenants(DirectoryReader.State.HELD));
-        Set<String> unlisted = new TreeSet<>(held);
+        Set<String> unlisted = new TreeSet<>(tenants(log, DirectoryReader.State.HELD));
+        unlisted.addAll(tenants(log, DirectoryReader.State.REMOVED));
         unlisted.removeAll(main.tenants().read(DirectoryReader::placements).keySet());
         unlisted.forEach(tenant -> Faults.await(main.tenants().place(tenant, List.of(log.name()))));
         reconciled.put(log.name(), timeline);
       }
     }
+  }
+
+  private static List<String> tenants(LogAssembly log, DirectoryReader.State state) {
+    return log.tenants().read(own -> own.tenants(state));
+  }
+
+  /**
+   * The log of a tenant that exists or was removed. It places none, and refuses with {@code
+   * NOT_FOUND}.
+   */
+  LogAssembly logOfExisting(String tenant) {
+    if (tenant == null || !NameRules.isValid(tenant, Actor.MAX_TENANT_LENGTH)) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "tenant " + NameRules.rule(Actor.MAX_TENANT_LENGTH) + ".");
+    }
+    LogTenants main = logs.reach(MAIN_LOG).tenants();
+    reconcile(logs.main());
+    boolean exists =
+        main.read(own -> own.placement(tenant).isPresent() || own.hasRemoved(tenant))
+            || (main.read(DirectoryReader::identity).isEmpty()
+                && main.withEvents().contains(tenant));
+    if (!exists) {
+      throw ErrorCode.NOT_FOUND.refusal("There is no tenant " + Json.text(tenant) + ".");
+    }
+    return logs.reach(refresh(tenant));
   }
 
   ListTenants.Answer list(ListTenants query) {
@@ -141,6 +170,8 @@ public final class TenantDirectory {
       reconcile(main);
       placements.putAll(main.tenants().read(DirectoryReader::placements));
     }
+    logs.up()
+        .forEach(log -> tenants(log, DirectoryReader.State.REMOVED).forEach(placements::remove));
     return new ListTenants.Answer(
         placements.entrySet().stream()
             .map(placed -> new ListTenants.Entry(placed.getKey(), placed.getValue()))

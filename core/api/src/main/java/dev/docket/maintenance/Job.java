@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A long-running task over the log.
  *
- * @param kind {@code rebuild} or {@code verify}
+ * @param kind {@code rebuild}, {@code remove} or {@code verify}
  * @param position how far it has come, out of {@code head}
  * @param verification what a finished verification found
  */

@@ -220,6 +220,11 @@ components:
       required: [projections]
       properties:
         projections: {type: array, items: {type: string}}
+    RemovalRequest:
+      type: object
+      required: [tenant]
+      properties:
+        tenant: {type: string}
     InboundBody:
       description: The sender's message, with its signature in the headers.
     InboundResult:

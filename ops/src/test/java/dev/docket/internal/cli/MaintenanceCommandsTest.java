@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 class MaintenanceCommandsTest {
   private static final String URL = "--url=" + NotesServer.URL;
@@ -57,6 +58,32 @@ class MaintenanceCommandsTest {
     ok("export", again, "--data", data, "--force");
     assertThat(again).hasSameBinaryContentAs(export);
     assertThat(folder).isDirectoryNotContaining("glob:**.partial");
+  }
+
+  @Test
+  void aTenantIsRemovedOnlyWithAConfirmation() {
+    String tenant = "leaving/é";
+    var writer =
+        new ServerClient(
+            NotesServer.URL,
+            SharedKey.inFolder(NotesServer.DATA)
+                .sign(Actor.of("wren", tenant, "writer"), Instant.now().plusSeconds(3_600)));
+    JsonNode create =
+        Json.parse(
+            "{\"commands\":[{\"action\":\"desk.note.create\",\"payload\":{\"title\":\"last\"}}]}");
+    writer.post("/actions/execute", create);
+
+    assertThat(CommandResult.in(ADMIN, "tenant", "remove", tenant, URL).err()).contains("--yes");
+    assertThat(ok("tenant", "list", URL)).contains(tenant);
+    assertThat(ok("tenant", "remove", tenant, "--yes", URL)).contains("Removed");
+
+    assertThat(ok("tenant", "list", URL)).doesNotContain(tenant);
+    assertThat(writer.send("POST", "/actions/execute", create).status()).isEqualTo(403);
+    assertThat(
+            new ServerClient(NotesServer.URL, ADMIN.get("DOCKET_TOKEN"))
+                .send("POST", "/admin/jobs/remove", Map.of())
+                .status())
+        .isEqualTo(400);
   }
 
   @Test

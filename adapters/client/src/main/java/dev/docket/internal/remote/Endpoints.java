@@ -59,6 +59,7 @@ import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.StartRebuild;
+import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.StartVerification;
 import dev.docket.maintenance.TakeCheckpoint;
 import dev.docket.maintenance.VerifyLog;
@@ -116,6 +117,7 @@ public final class Endpoints {
           entry(ListErasures.class, get("/admin/erasures")),
           entry(StartVerification.class, post("/admin/jobs/verify")),
           entry(StartRebuild.class, post("/admin/jobs/rebuild")),
+          entry(StartRemoval.class, post("/admin/jobs/remove")),
           entry(GetJob.class, get("/admin/jobs/{jobId}")),
           entry(ListClusters.class, get("/clusters")),
           entry(ListHistory.class, get(CLUSTER + "/history")),

@@ -20,9 +20,11 @@ import dev.docket.internal.deployment.EntityCodec;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.CanonicalJson;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgramCache;
@@ -76,7 +78,15 @@ public final class ErasureList {
                   requireNonNull(event.metadata().record()),
                   event.time()));
         });
-    return new ListErasures.Answer(marks(today), erasures);
+    List<String> removed = new ArrayList<>();
+    for (LogEntry entry : log.wholeStream(RemovalEvent.STREAM.encode())) {
+      if (LogFormat.CODEC.decode(entry).payload() instanceof RemovalEvent.Started started
+          && started.forGood()) {
+        removed.add(started.tenant());
+      }
+    }
+    erasures.removeIf(erasure -> removed.contains(erasure.tenant()));
+    return new ListErasures.Answer(marks(today), erasures, removed);
   }
 
   /** Refuses a program that would leave in place what the list's program erased. */

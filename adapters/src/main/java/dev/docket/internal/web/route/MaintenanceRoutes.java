@@ -10,6 +10,7 @@ import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.Job;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.StartRebuild;
+import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.StartVerification;
 import dev.docket.maintenance.TakeCheckpoint;
 import dev.docket.maintenance.VerifyLog;
@@ -31,7 +32,9 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.node.ObjectNode;
 
-/** An administrator's routes: verify, checkpoint, rebuild, export and the list of erasures. */
+/**
+ * An administrator's routes: verify, checkpoint, rebuild, removal, export and the list of erasures.
+ */
 @RestController
 record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   private static final String VERIFY_MEMBERS = "a checkpoint and its publicKey";
@@ -39,6 +42,8 @@ record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   record VerifyBody(@Nullable Checkpoint checkpoint, @Nullable String publicKey) {}
 
   record RebuildBody(List<String> projections) {}
+
+  record RemovalBody(String tenant) {}
 
   @PostMapping("/admin/verify")
   Verification verify(Actor actor, @Body ObjectNode body) {
@@ -68,6 +73,13 @@ record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   Job startRebuild(Actor actor, @Body ObjectNode body) {
     RebuildBody given = read(actor, body, RebuildBody.class, "projections, a list of names");
     return docket.call(new StartRebuild(actor, given.projections()));
+  }
+
+  @PostMapping("/admin/jobs/remove")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  Job startRemoval(Actor actor, @Body ObjectNode body) {
+    return docket.call(
+        new StartRemoval(actor, read(actor, body, RemovalBody.class, "tenant, a name").tenant()));
   }
 
   @GetMapping("/admin/jobs/{jobId}")

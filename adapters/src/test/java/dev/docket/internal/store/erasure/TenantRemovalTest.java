@@ -9,12 +9,21 @@ import static dev.docket.internal.store.erasure.Shop.customer;
 import static dev.docket.internal.store.erasure.Shop.identify;
 import static dev.docket.internal.store.erasure.Shop.invoice;
 import static dev.docket.internal.store.erasure.Shop.program;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.api.Request;
 import dev.docket.audit.ReplayRecords;
+import dev.docket.effect.ReadDomainEvents;
+import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.RemovalEvent;
@@ -26,15 +35,24 @@ import dev.docket.internal.store.LogTampering;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.internal.store.removal.TenantRemover;
 import dev.docket.jdbc.Location;
+import dev.docket.maintenance.GetJob;
+import dev.docket.maintenance.Job;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.ListTenants;
+import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.TakeCheckpoint;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Finding;
 import dev.docket.proof.Verification;
+import dev.docket.query.QueryRequest;
+import dev.docket.query.RunQuery;
 import dev.docket.runtime.CheckpointKey;
+import dev.docket.runtime.DocketSettings;
+import dev.docket.testing.Polling;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -144,6 +162,58 @@ class TenantRemovalTest {
   }
 
   @Test
+  void aTenantThatIsRemovedForGoodIsRefusedEvenAfterALogIsAdded(@TempDir Path folder) {
+    var settings = DocketSettings.of(Location.folder(folder));
+    var documents = new Documents();
+    documents.deletes = true;
+    try (var shop = filled(new Shop(settings, documents))) {
+      documents.deletes = false;
+      assertThatThrownBy(() -> remove(shop, "north")).hasMessageContaining("cannot delete");
+      assertThatThrownBy(() -> remove(shop, "nroth")).hasMessageContaining("no tenant");
+      assertThatThrownBy(() -> shop.docket.call(new StartRemoval(NORTH, "north")))
+          .hasMessageContaining(Roles.ADMIN);
+      shop.commit(NORTH, customer("visit", "a"));
+      documents.deletes = true;
+
+      remove(shop, "north");
+      remove(shop, "north");
+
+      assertRefused(shop);
+      assertThat(documents.held.values())
+          .containsExactly(("passport of " + NAMESAKE).getBytes(UTF_8));
+      shop.clock.set(shop.clock.instant().plus(Duration.ofDays(2)));
+      shop.docket.deliverDue();
+      assertThat(shop.receiver.deliveries("south")).isNotEmpty();
+      assertThat(shop.receiver.deliveries("north")).isEmpty();
+    }
+    assertThat(folder.resolve("docket.mv.db"))
+        .content(ISO_8859_1)
+        .doesNotContain(SUBJECT)
+        .contains(NAMESAKE);
+    try (var shop = new Shop(settings.withLog("east", Location.memory()), documents)) {
+      assertRefused(shop);
+    }
+  }
+
+  @Test
+  void theListOfErasuresRemovesItFromARestoredBackup(@TempDir Path folder) {
+    ListErasures.Answer list;
+    try (var shop = filled(new Shop(Location.memory()))) {
+      new OfflineMaintenance(Location.folder(folder))
+          .importFrom(new ByteArrayInputStream(shop.export()), ProgressListener.NONE);
+      remove(shop, "north");
+      list = shop.docket.call(new ListErasures(ADMIN));
+    }
+    try (var restored = new Shop(Location.folder(folder))) {
+      restored.docket.repeatErasures(
+          list, result -> {}, (erasure, problem) -> fail(problem.message()));
+
+      assertRefused(restored);
+      assertThat(restored.tablesWith(SUBJECT)).isEmpty();
+    }
+  }
+
+  @Test
   void aPayloadThatIsBlankedWithNoRemovalOrPutBackAfterOneIsFound() {
     try (var shop = filled(new Shop(Location.memory()))) {
       List<LogEntry> before = entries(shop);
@@ -187,5 +257,31 @@ class TenantRemovalTest {
     ExportReader.read(
         new ByteArrayInputStream(shop.export()), null, (entry, events) -> entries.add(entry));
     return entries;
+  }
+
+  private static void remove(Shop shop, String tenant) {
+    Job started = shop.docket.call(new StartRemoval(ADMIN, tenant));
+    Job ended =
+        Polling.await(
+            () -> shop.docket.call(new GetJob(ADMIN, started.jobId())),
+            job -> job.state() != Job.State.RUNNING);
+    assertThat(ended.error()).isNull();
+  }
+
+  private static void assertRefused(Shop shop) {
+    for (Request<?> request :
+        List.of(
+            new ExecuteActions(NORTH, ActionRequest.of(customer("create", "z", "name", "Z"))),
+            new RunQuery(NORTH, QueryRequest.of("s.customer", "list")),
+            new ReadDomainEvents(NORTH, null, 10))) {
+      assertThatThrownBy(() -> shop.docket.call(request))
+          .isInstanceOfSatisfying(
+              RefusedException.class,
+              refused -> assertThat(refused.problem().code()).isEqualTo("ACCESS_DENIED"))
+          .hasMessageContaining("has been removed");
+    }
+    assertThat(shop.docket.call(new ListTenants(ADMIN)).tenants())
+        .extracting(ListTenants.Entry::tenant)
+        .containsExactly("south");
   }
 }

@@ -8,7 +8,9 @@ import dev.docket.file.UploadFile;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.support.TemporaryFiles;
+import dev.docket.maintenance.Job;
 import java.io.BufferedReader;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -25,6 +27,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
@@ -43,6 +46,7 @@ public final class ServerClient {
 
   private static final Duration FIRST_PAUSE = Duration.ofMillis(100);
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
+  private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
   private static final String EVENT_DATA = "data: ";
 
   private final String url;
@@ -113,6 +117,20 @@ public final class ServerClient {
   /** A text as one segment of a path, or as a parameter's value. */
   public static String encode(String text) {
     return URLEncoder.encode(text, UTF_8).replace("+", "%20");
+  }
+
+  /** Starts a job and waits for it. It goes on if this command is stopped. */
+  public Job runJob(String kind, Object body, ProgressListener progress) {
+    Job job = post("/admin/jobs/" + kind, body, Job.class);
+    while (job.state() == Job.State.RUNNING) {
+      progress.reached(job.position(), job.head());
+      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
+      job = get("/admin/jobs/" + job.jobId(), Job.class);
+    }
+    if (job.error() != null) {
+      throw new RefusedException(job.error());
+    }
+    return job;
   }
 
   public JsonNode get(String path) {

@@ -51,7 +51,7 @@ public final class ErasuresCommand {
   @Command(
       name = "apply",
       description =
-          "Erases each listed subject that the store still holds, whatever its rules say.")
+          "Erases each listed subject that the store still holds, whatever its rules say, and removes each listed tenant.")
   static final class Apply implements Callable<Integer> {
     @Mixin private Terminal terminal;
     @Mixin private StoreOptions store;
@@ -82,6 +82,9 @@ public final class ErasuresCommand {
                   Collections.frequency(results, ErasureList.Result.ALREADY_ERASED),
                   Collections.frequency(results, ErasureList.Result.NOT_IN_STORE),
                   failed));
+      if (!list.removedTenants().isEmpty()) {
+        terminal.line("Tenants that are removed: %,d.".formatted(list.removedTenants().size()));
+      }
       return failed == 0 ? ExitCode.OK : ExitStatus.FINDING;
     }
 
@@ -89,6 +92,7 @@ public final class ErasuresCommand {
       JsonNode json = InputFiles.json(file);
       try {
         if (json.path("personal").isArray() && json.path("erasures").isArray()) {
+          json.withArrayProperty("removedTenants");
           return Json.MAPPER
               .readerFor(ListErasures.Answer.class)
               .with(DeserializationFeature.FAIL_ON_NULL_CREATOR_PROPERTIES)

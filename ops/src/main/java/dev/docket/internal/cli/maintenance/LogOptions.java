@@ -1,6 +1,5 @@
 package dev.docket.internal.cli.maintenance;
 
-import dev.docket.error.RefusedException;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.ServerClient;
@@ -12,13 +11,10 @@ import dev.docket.maintenance.Job;
 import dev.docket.proof.Finding;
 import dev.docket.proof.Verification;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Mixin;
 
 /** The mixin for a whole log: one that this process opens, or a running server's. */
 final class LogOptions {
-  private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
 
   @Mixin private Terminal terminal;
   @Mixin private StoreOptions store;
@@ -68,18 +64,7 @@ final class LogOptions {
     }
   }
 
-  /** Starts a job on the server and waits for it. It goes on if this command is stopped. */
   Job runJob(String kind, Object body, ProgressListener progress) {
-    ServerClient client = client();
-    Job job = client.post("/admin/jobs/" + kind, body, Job.class);
-    while (job.state() == Job.State.RUNNING) {
-      progress.reached(job.position(), job.head());
-      LockSupport.parkNanos(POLL_INTERVAL.toNanos());
-      job = client.get("/admin/jobs/" + job.jobId(), Job.class);
-    }
-    if (job.error() != null) {
-      throw new RefusedException(job.error());
-    }
-    return job;
+    return client().runJob(kind, body, progress);
   }
 }

@@ -1,9 +1,11 @@
 package dev.docket.internal.projection.tenancy;
 
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.tenancy.TenancyEventTypes;
+import java.util.HashSet;
 import java.util.Set;
 import org.jooq.DSLContext;
 
@@ -28,7 +30,9 @@ public final class DirectoryModel implements ReadModel<DirectoryProjector> {
 
   @Override
   public Set<Class<?>> events() {
-    return Set.copyOf(new TenancyEventTypes().types());
+    Set<Class<?>> events = new HashSet<>(new TenancyEventTypes().types());
+    events.add(RemovalEvent.Started.class);
+    return events;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.tenancy;
 
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.projection.engine.Projector;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.tenancy.Holding;
@@ -59,7 +60,11 @@ public final class DirectoryProjector implements Projector {
     } else if (payload instanceof Placement.Placed placed) {
       put(DirectoryModel.PLACEMENTS, tenant(event), placed.log(), event.sequence());
       applyToCache(event);
-    } else {
+    } else if (payload instanceof RemovalEvent.Started removal) {
+      if (removal.forGood()) {
+        put(DirectoryModel.HOLDINGS, removal.tenant(), DirectoryReader.State.REMOVED.name());
+      }
+    } else if (!reader.hasRemoved(tenant(event))) {
       var state =
           payload instanceof Holding.Held
               ? DirectoryReader.State.HELD

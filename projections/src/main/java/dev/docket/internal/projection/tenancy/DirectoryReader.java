@@ -17,7 +17,9 @@ public record DirectoryReader(DSLContext sql, ReadModelVersion version) {
   /** A log's own record of a tenant. */
   public enum State {
     HELD,
-    RELEASED
+    RELEASED,
+    /** For good. No other state follows. */
+    REMOVED
   }
 
   /** A tenant's log, and how many times that has changed. */
@@ -59,6 +61,10 @@ public record DirectoryReader(DSLContext sql, ReadModelVersion version) {
         select("state", DirectoryModel.HOLDINGS) + " where name = ?",
         row -> State.valueOf(row.getString(1)),
         tenant);
+  }
+
+  public boolean hasRemoved(String tenant) {
+    return holding(tenant).filter(State.REMOVED::equals).isPresent();
   }
 
   /** The tenants of which the log has this record. */

@@ -1,5 +1,7 @@
 package dev.docket.internal.projection.tenancy;
 
+import dev.docket.error.ErrorCode;
+import dev.docket.error.RefusedException;
 import dev.docket.internal.tenancy.TenantNotHeld;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,8 +24,15 @@ public final class TenantFence {
       return;
     }
     if (!directory.holds(tenant)) {
-      throw TenantNotHeld.refusal();
+      throw directory.hasRemoved(tenant) ? removed() : TenantNotHeld.refusal();
     }
     held.add(tenant);
+  }
+
+  private static RefusedException removed() {
+    return new RefusedException(
+        ErrorCode.ACCESS_DENIED
+            .problem("The tenant has been removed.")
+            .withDetail("reason", "tenantRemoved"));
   }
 }

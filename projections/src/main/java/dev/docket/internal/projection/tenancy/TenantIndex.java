@@ -14,8 +14,10 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
  * The read model of the tenants that have events in a log. A log that is not one of several has no
@@ -49,6 +51,11 @@ public final class TenantIndex implements AsyncReadModel {
     Set<Class<?>> events = new HashSet<>(LogFormat.CODEC.types());
     events.remove(ErasureEvent.Step.class);
     return events;
+  }
+
+  @Override
+  public Optional<String> tenantKey(String suffix, String tenant, SQLDialect dialect) {
+    return Optional.of(tenant);
   }
 
   @Override
