@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The settings of effect targets, as under {@code docket.targets}. Without Spring, pass it to
@@ -26,6 +28,11 @@ public final class Targets {
     Map<String, String> merged = new LinkedHashMap<>();
     all.forEach(targets -> targets.settings.forEach(merged::putIfAbsent));
     return new Targets(merged);
+  }
+
+  /** The keys that are set, each in one spelling, without their values. */
+  public Set<String> keys() {
+    return settings.keySet().stream().map(Target::fold).collect(Collectors.toSet());
   }
 
   /** A target that is not configured has no settings. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.docket.error.StartupException;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.assembly.spring.PeerAddressLifecycle;
 import dev.docket.internal.token.IdentityProviders;
 import dev.docket.internal.web.http.ApplicationUsers;
 import dev.docket.internal.web.http.DocketServlet;
@@ -24,6 +25,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
+import org.springframework.core.env.Environment;
 
 /** Mounts Docket's routes under {@code docket.http.base-path}, as a servlet of their own. */
 @AutoConfiguration
@@ -65,6 +67,13 @@ public class DocketHttpAutoConfiguration {
     return registration;
   }
 
+  @Bean
+  PeerAddressLifecycle docketPeerAddress(
+      DocketRuntime docket, DocketProperties properties, Environment environment) {
+    return new PeerAddressLifecycle(
+        DocketAssembly.of(docket).peers(), environment, properties.http().basePath());
+  }
+
   /**
    * The routes see these, and no bean of the application. They are found when the servlet starts,
    * since it is registered too early for adapters that need JPA.
@@ -87,6 +96,7 @@ public class DocketHttpAutoConfiguration {
         docket.tenantLogs(),
         docket.rateLimits(),
         docket.meters(),
+        docket.peers(),
         (HealthCheck) docket::health,
         (LogExporter) docket::export);
   }

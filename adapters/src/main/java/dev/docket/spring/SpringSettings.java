@@ -8,6 +8,7 @@ import dev.docket.internal.assembly.LogLocations;
 import dev.docket.internal.assembly.Plugins;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.runtime.NodeSettings;
 import dev.docket.runtime.RateLimits;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.observation.ObservationRegistry;
@@ -37,7 +38,11 @@ final class SpringSettings {
     if (queueLength < 1) {
       throw new StartupException("docket.queue-length must be at least 1.");
     }
-    settings = settings.withQueueLength(queueLength).with(rateLimits(binder));
+    settings =
+        settings
+            .withQueueLength(queueLength)
+            .with(rateLimits(binder))
+            .with(node(properties, binder));
     MeterRegistry registry = beans.getBeanProvider(MeterRegistry.class).getIfUnique();
     if (registry != null) {
       settings = settings.with(registry);
@@ -65,6 +70,18 @@ final class SpringSettings {
     return workers == null
         ? settings
         : settings.with(WorkerRegistry.of(WorkerFile.read(Path.of(workers))));
+  }
+
+  private static NodeSettings node(DocketProperties properties, Binder binder) {
+    var node =
+        new NodeSettings(
+            binder.bind("docket.node.listen", String.class).orElse(null),
+            binder.bind("docket.node.url", String.class).orElse(null));
+    if (node.url() != null && node.listen() == null && !properties.http().enabled()) {
+      throw new StartupException(
+          "docket.node.url needs docket.node.listen or docket.http.enabled.");
+    }
+    return node;
   }
 
   private static RateLimits rateLimits(Binder binder) {

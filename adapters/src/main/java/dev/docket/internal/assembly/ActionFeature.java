@@ -115,9 +115,7 @@ final class ActionFeature implements AutoCloseable {
                 effectPrograms,
                 OutboxModel.watches(engine.live())),
             settings.clock());
-    router.onAsync(
-        ExecuteActions.class,
-        command -> executor.execute(command, requireNonNull(erasures)).thenApply(this::executed));
+    router.onAsync(ExecuteActions.class, command -> execute(command, null));
 
     var dryRunner = new DryRunner(externalChecks, settings.clock());
     dryRuns = new DryRunAudit(engine.writer());
@@ -128,6 +126,11 @@ final class ActionFeature implements AutoCloseable {
         query -> dryRun(query.actor(), query.request(), dryRunner::preflight));
     router.on(ExplainRecord.class, new RecordExplainer(store, engine.programs())::explain);
     router.on(FetchEvidence.class, new EvidenceReader(store, evidence)::fetch);
+  }
+
+  CompletableFuture<ActionRecord> execute(
+      ExecuteActions command, ActionExecutor.@Nullable AssignedRecord assigned) {
+    return executor.execute(command, assigned, requireNonNull(erasures)).thenApply(this::executed);
   }
 
   ActionExecutor executor() {

@@ -13,6 +13,7 @@ import dev.docket.internal.bulk.JobService;
 import dev.docket.internal.bulk.JobSteps;
 import dev.docket.internal.delivery.bulk.BulkRequests;
 import dev.docket.internal.delivery.bulk.JobDispatcher;
+import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.bulk.JobReader;
 import dev.docket.internal.projection.bulk.ScheduleTimes;
 import dev.docket.internal.projection.engine.ProgramCache;
@@ -20,6 +21,7 @@ import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.store.EvidenceTable;
 import dev.docket.internal.support.Router;
 import dev.docket.runtime.DocketSettings;
+import java.util.function.Supplier;
 
 /** Wires up jobs and schedules. */
 final class BulkFeature {
@@ -28,7 +30,11 @@ final class BulkFeature {
 
   /** Returns the dispatcher, which is not started. */
   static JobDispatcher install(
-      DocketSettings settings, Engine engine, Router router, ActionFeature actions) {
+      DocketSettings settings,
+      Engine engine,
+      Router router,
+      ActionFeature actions,
+      Supplier<WriterRole> role) {
     ReadStore store = engine.store();
     ProgramCache programs = engine.programs();
     var jobs =
@@ -41,8 +47,7 @@ final class BulkFeature {
         new JobSteps(
             engine.writer(), DecisionViews.of(engine.live(), programs), jobs, actions.executor());
     var times = new ScheduleTimes(programs);
-    var dispatcher =
-        new JobDispatcher(store, programs, times, jobs, steps, engine.vendor().isShared());
+    var dispatcher = new JobDispatcher(store, programs, times, jobs, steps, role);
     var dryRunner = new DryRunner(actions.externalChecks(), settings.clock());
     var requests =
         new BulkRequests(

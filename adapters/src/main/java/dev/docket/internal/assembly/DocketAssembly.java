@@ -5,6 +5,7 @@ import dev.docket.discovery.GetManifest;
 import dev.docket.discovery.GetOpenApi;
 import dev.docket.error.Problem;
 import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.inbound.ReceiveMessage;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
@@ -21,6 +22,7 @@ import dev.docket.jdbc.Location;
 import dev.docket.link.Installed;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.ListNodes;
 import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
@@ -68,6 +70,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final CapacityMeters meters;
   private final RateLimits rateLimits;
   private final RequestGateway gateway;
+  private final PeerEndpoint peers;
   private final CloseStack closeStack = new CloseStack();
   private volatile boolean delivering;
 
@@ -83,6 +86,8 @@ public final class DocketAssembly implements DocketRuntime {
     meters = new CapacityMeters(LogRegistry.ofNode(registry, settings));
     logs = new Logs(settings, (name, location) -> assemble(name, location, registry, tracing));
     closeStack.add(logs::close);
+    peers = new PeerEndpoint(settings);
+    closeStack.add(peers::close);
     directory = new TenantDirectory(logs);
     router = new TenantRouter(logs, directory, spanning);
     closeStack.add(router::close);
@@ -98,6 +103,7 @@ public final class DocketAssembly implements DocketRuntime {
       closeStack.add(deployments::close);
       logs.onOpen(this::startDeliveryIfWanted);
       serveWithoutTenant();
+      peers.start(logs);
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;
@@ -118,6 +124,7 @@ public final class DocketAssembly implements DocketRuntime {
   private void serveWithoutTenant() {
     spanning.on(ListTenants.class, directory::list);
     spanning.on(StartRemoval.class, new TenantRemoval(logs, directory)::start);
+    spanning.on(ListNodes.class, this::listNodes);
     spanning.onAsync(GetManifest.class, this::askAnyLog);
     spanning.onAsync(GetOpenApi.class, this::askAnyLog);
     spanning.onAsync(ReceiveMessage.class, this::askAnyLog);
@@ -127,6 +134,14 @@ public final class DocketAssembly implements DocketRuntime {
     spanning.onAsync(GetJob.class, query -> logs.main().submit(query));
     spanning.onAsync(TakeCheckpoint.class, query -> logs.main().submit(query));
     spanning.onAsync(ListErasures.class, query -> logs.main().submit(query));
+  }
+
+  private ListNodes.Answer listNodes(ListNodes query) {
+    query.actor().require(Roles.ADMIN, Roles.MONITOR);
+    return new ListNodes.Answer(
+        logs.up().stream()
+            .flatMap(log -> log.forwarding().stream().flatMap(shared -> shared.nodes(log.name())))
+            .toList());
   }
 
   private <R> CompletableFuture<R> askAnyLog(Request<R> request) {
@@ -150,6 +165,10 @@ public final class DocketAssembly implements DocketRuntime {
   @Override
   public <R> CompletableFuture<R> submit(Request<R> request) {
     return gateway.submit(request);
+  }
+
+  public PeerEndpoint peers() {
+    return peers;
   }
 
   public Logs logs() {

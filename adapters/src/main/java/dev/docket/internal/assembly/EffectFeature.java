@@ -25,6 +25,7 @@ import dev.docket.internal.delivery.subscription.DomainEventFeed;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.effect.EffectHistory;
 import dev.docket.internal.effect.EffectService;
+import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
@@ -38,6 +39,7 @@ import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -59,7 +61,8 @@ final class EffectFeature implements AutoCloseable {
       EffectAdapterRegistry adapterRegistry,
       ActionFeature actions,
       FileService files,
-      Tracing tracing) {
+      Tracing tracing,
+      Supplier<WriterRole> role) {
     this.store = engine.store();
     this.storeIsShared = engine.vendor().isShared();
     this.adapterRegistry = adapterRegistry;
@@ -79,7 +82,8 @@ final class EffectFeature implements AutoCloseable {
             adapterRegistry,
             files::forEffect,
             settings.clock(),
-            tracing);
+            tracing,
+            role);
     actions.afterPlanning(dispatcher::wake);
     broadcaster = new RealtimeBroadcaster(store, envelopes);
     router.on(ReadBroadcasts.class, broadcaster::read);

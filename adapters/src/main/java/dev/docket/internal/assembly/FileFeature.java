@@ -2,6 +2,7 @@ package dev.docket.internal.assembly;
 
 import dev.docket.file.FetchFile;
 import dev.docket.file.UploadFile;
+import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.store.file.ContentCollector;
 import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.store.file.UploadSweeper;
@@ -11,6 +12,7 @@ import dev.docket.internal.support.TenantLimiter;
 import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketSettings;
+import java.util.function.Supplier;
 
 /** Wires up uploads, downloads and the expiry of uploads. */
 final class FileFeature implements AutoCloseable {
@@ -27,7 +29,8 @@ final class FileFeature implements AutoCloseable {
       CapacityMeters meters,
       EvidenceStore evidence,
       AuditFeature audit,
-      TenantRouter tenants) {
+      TenantRouter tenants,
+      Supplier<WriterRole> role) {
     TenantLimiter slots =
         meters.limiter(
             "uploads", MAX_UPLOADS_UNDER_WAY, "Too many uploads are under way. Try again.");
@@ -45,7 +48,7 @@ final class FileFeature implements AutoCloseable {
             engine.store(), engine.writer(), collector, audit::currentIndex, settings.clock());
     router.on(UploadFile.class, service::upload);
     router.on(FetchFile.class, request -> service.fetch(request, router::call));
-    sweeper.start();
+    sweeper.start(() -> role.get() != WriterRole.STANDBY);
   }
 
   FileService service() {

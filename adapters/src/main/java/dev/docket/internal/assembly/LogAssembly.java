@@ -12,6 +12,7 @@ import dev.docket.internal.delivery.bulk.JobDispatcher;
 import dev.docket.internal.delivery.subscription.DomainEventFeed;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.deployment.ProgramVerifier;
+import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.QueryService;
@@ -69,6 +70,7 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
   private final Replayer replayer;
   private final ReaderSlots readers;
   private final MaintenanceFeature maintenance;
+  private final Optional<ForwardingFeature> forwarding;
 
   private final CloseStack closeStack = new CloseStack();
 
@@ -115,6 +117,11 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
       actions =
           new ActionFeature(settings, engine, router, adapterRegistry, audit.erasurePreview());
       closeStack.addToRunLast(actions::close);
+      forwarding =
+          engine
+              .lease()
+              .map(lease -> new ForwardingFeature(settings, lease, router, actions, meters));
+      forwarding.ifPresent(feature -> closeStack.add(feature::close));
       inbound = InboundFeature.install(settings, engine, router, routing);
       deployments =
           DeploymentFeature.install(
@@ -123,18 +130,27 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
               engine,
               router,
               new ProgramVerifier(installed(), actions.maxEvidenceBytes()));
-      files = new FileFeature(settings, engine, router, meters, actions.evidence(), audit, routing);
+      files =
+          new FileFeature(
+              settings, engine, router, meters, actions.evidence(), audit, routing, this::role);
       closeStack.add(files::close);
       effects =
           new EffectFeature(
-              settings, engine, router, adapterRegistry, actions, files.service(), tracing);
+              settings,
+              engine,
+              router,
+              adapterRegistry,
+              actions,
+              files.service(),
+              tracing,
+              this::role);
       closeStack.add(effects::close);
-      jobs = BulkFeature.install(settings, engine, router, actions);
+      jobs = BulkFeature.install(settings, engine, router, actions, this::role);
       closeStack.add(jobs::close);
       eraser = audit.eraser(files.collector(), effects.service());
       closeStack.add(eraser::close);
       actions.eraseWith(eraser);
-      eraser.start(engine::lastProgram);
+      eraser.start(() -> role() == WriterRole.STANDBY ? null : engine.lastProgram());
       remover = audit.remover(actions.externalEvidence());
       closeStack.add(remover::close);
       remover.start();
@@ -183,9 +199,11 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
     inbound.warnOfObstacles();
     effects.start();
     jobs.start();
+    forwarding.ifPresent(feature -> feature.delivers(true));
   }
 
   void stopDelivery() {
+    forwarding.ifPresent(feature -> feature.delivers(false));
     jobs.stop();
     effects.stop();
   }
@@ -294,6 +312,15 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
         failed.accept(erasure, refused.problem());
       }
     }
+  }
+
+  /** Empty where the store cannot be shared. */
+  public Optional<ForwardingFeature> forwarding() {
+    return forwarding;
+  }
+
+  public WriterRole role() {
+    return forwarding.map(ForwardingFeature::role).orElse(WriterRole.HOLDER);
   }
 
   public Engine engine() {

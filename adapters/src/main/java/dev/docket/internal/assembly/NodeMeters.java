@@ -2,6 +2,7 @@ package dev.docket.internal.assembly;
 
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.log.writer.AggregateCache;
+import dev.docket.internal.node.WriterLease;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.projection.query.QueryService;
@@ -42,6 +43,14 @@ record NodeMeters(MeterRegistry registry) {
         "docket.queue.depth", "Commands that wait for the writer", engine.sequencer()::queueDepth);
     gauge(
         "docket.healthy", "1 if the store and the writer work", () -> engine.health().ok() ? 1 : 0);
+    gauge(
+        "docket.lease.held",
+        "1 on the node that writes the log",
+        () -> engine.lease().map(WriterLease::isHeld).orElse(true) ? 1 : 0);
+    gauge(
+        "docket.nodes",
+        "The log's live nodes",
+        () -> engine.lease().map(lease -> lease.roster().live().size()).orElse(1));
     gauge("docket.log.position", "The last durable event", engine.store().tail()::position);
     FunctionCounter.builder("docket.log.rewinds", engine.store().tail(), LogTail::timeline)
         .description("Times that the log was found to have lost events")

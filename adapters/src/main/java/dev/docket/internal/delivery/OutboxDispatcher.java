@@ -8,6 +8,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.effect.EffectService;
 import dev.docket.internal.log.LogTail;
+import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.DeliveryLane;
 import dev.docket.internal.projection.outbox.EffectEnvelopeCache;
@@ -36,6 +37,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +49,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>It reads the outbox when this node has planned or finished an effect, when a due time arrives,
  * and at most once a second if the log has changed, which is how it learns of other nodes' effects.
+ * A node that forwards its commands leaves the outbox to the lease's holder.
  */
 public final class OutboxDispatcher implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(OutboxDispatcher.class);
@@ -68,6 +71,7 @@ public final class OutboxDispatcher implements AutoCloseable {
   private final EffectAdapterRegistry adapterRegistry;
   private final DeliveryWorker deliveryWorker;
   private final Clock clock;
+  private final Supplier<WriterRole> role;
   private final ExecutorService workers =
       Executors.newCachedThreadPool(Threads.named("docket-effect"));
   private final Semaphore wakeups = new Semaphore(0);
@@ -76,7 +80,6 @@ public final class OutboxDispatcher implements AutoCloseable {
       Caffeine.newBuilder().expireAfterWrite(FAULT_BACKOFF).maximumSize(1_000).build();
   private final Set<DeliveryLane> reported = new HashSet<>();
   private volatile @Nullable Thread thread;
-  private boolean stopped;
 
   /** Work under way. {@code instance} is the one whose action planned it. */
   private record Running(
@@ -89,7 +92,9 @@ public final class OutboxDispatcher implements AutoCloseable {
       EffectAdapterRegistry adapterRegistry,
       Function<EffectEnvelope, DeliveryFiles> files,
       Clock clock,
-      Tracing tracing) {
+      Tracing tracing,
+      Supplier<WriterRole> role) {
+    this.role = role;
     this.store = store;
     this.adapterRegistry = adapterRegistry;
     this.deliveryWorker = new DeliveryWorker(writer, envelopes, files, clock, tracing);
@@ -119,7 +124,6 @@ public final class OutboxDispatcher implements AutoCloseable {
   /** Delivers in the background from now on. */
   public synchronized void start() {
     if (thread == null && !workers.isShutdown()) {
-      stopped = false;
       Thread background = Threads.named("docket-dispatcher").newThread(this::run);
       thread = background;
       background.start();
@@ -138,7 +142,6 @@ public final class OutboxDispatcher implements AutoCloseable {
   private void stopPolling() {
     Thread background;
     synchronized (this) {
-      stopped = true;
       background = thread;
       thread = null;
     }
@@ -164,9 +167,6 @@ public final class OutboxDispatcher implements AutoCloseable {
    * Returns when the next one falls due.
    */
   public Optional<Instant> deliverDue() {
-    synchronized (this) {
-      stopped = workers.isShutdown();
-    }
     long deadline = System.nanoTime() + DRAIN_LIMIT.toNanos();
     while (true) {
       List<Running> started = new ArrayList<>();
@@ -188,10 +188,13 @@ public final class OutboxDispatcher implements AutoCloseable {
     boolean woken = true;
     while (Thread.currentThread().equals(thread)) {
       LogTail.State log = store.tail().state();
-      if (woken || !log.equals(seen) || !clock.instant().isBefore(next)) {
+      if (role.get() == WriterRole.STANDBY) {
+        seen = null;
+        next = Instant.MAX;
+      } else if (woken || !log.equals(seen) || !clock.instant().isBefore(next)) {
         seen = log;
         try {
-          next = scan(work -> {});
+          next = scanUnlessStopped();
         } catch (RuntimeException failure) {
           LOG.warn("The outbox could not be read: {}", Faults.problem(failure).message());
           next = clock.instant().plus(FAULT_BACKOFF);
@@ -199,6 +202,10 @@ public final class OutboxDispatcher implements AutoCloseable {
       }
       woken = await(next);
     }
+  }
+
+  private synchronized Instant scanUnlessStopped() {
+    return Thread.currentThread().equals(thread) ? scan(work -> {}) : Instant.MAX;
   }
 
   private boolean await(Instant next) {
@@ -296,7 +303,7 @@ public final class OutboxDispatcher implements AutoCloseable {
 
   private boolean mayStart(String effectId, Running work, Map<String, Running> busy) {
     DeliveryLane lane = work.lane();
-    if (stopped
+    if (workers.isShutdown()
         || busy.containsKey(effectId)
         || backingOff.getIfPresent(effectId) != null
         || freeSlots(lane, busy) <= 0) {

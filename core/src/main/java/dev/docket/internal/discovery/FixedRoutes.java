@@ -30,6 +30,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.link.Installed;
 import dev.docket.maintenance.Job;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.ListNodes;
 import dev.docket.maintenance.ListTenants;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
@@ -211,6 +212,8 @@ record FixedRoutes(ObjectNode document, String tag) {
     post("/admin/checkpoint", "checkpoint", "Sign the log's end").answers(Checkpoint.class);
     get("/admin/tenants", "listTenants", "Every tenant and its log")
         .answers(ListTenants.Answer.class);
+    get("/admin/nodes", "listNodes", "The live nodes, and which of them writes each log")
+        .answers(ListNodes.Answer.class);
     get("/admin/erasures", "listErasures", "Every erasure").answers(ListErasures.Answer.class);
     post("/admin/jobs/verify", "startVerification", "Start a verification")
         .body("VerifyRequest", false)

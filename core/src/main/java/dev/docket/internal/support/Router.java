@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Routes each request to its handler. Every transport passes through here, so this is where a
@@ -19,6 +20,7 @@ import java.util.function.Function;
 public final class Router implements Docket {
   private final Map<Class<?>, Function<Request<?>, CompletableFuture<?>>> handlers =
       new ConcurrentHashMap<>();
+  private volatile Docket next = this::handle;
 
   public <R, Q extends Request<R>> void on(Class<Q> type, Function<Q, R> handler) {
     onAsync(type, request -> CompletableFuture.completedFuture(handler.apply(request)));
@@ -59,22 +61,44 @@ public final class Router implements Docket {
     return this::route;
   }
 
-  @SuppressWarnings("unchecked") // onAsync ties each request type to its answer's type.
-  private <R> CompletableFuture<R> route(Request<R> request) {
-    var handler = handlers.get(request.getClass());
+  /** As {@link #trusted}, but always with this router's own handlers. */
+  public Docket local() {
+    return this::handle;
+  }
+
+  /** Gives every later request to another facade, which may hand it on to {@link #local}. */
+  public void routeThrough(Docket forwarder) {
+    next = forwarder;
+  }
+
+  /** Runs a handler, and turns whatever it fails with into a refusal that is safe to show. */
+  public static <R> CompletableFuture<R> safely(Supplier<CompletableFuture<R>> handler) {
     CompletableFuture<R> answer;
     try {
-      if (handler == null) {
-        throw ErrorCode.REQUEST_INVALID.refusal(
-            request.getClass().getSimpleName() + " is not one of Docket's requests.");
-      }
-      answer = (CompletableFuture<R>) handler.apply(request);
+      answer = handler.get();
     } catch (RuntimeException failure) {
       answer = CompletableFuture.failedFuture(failure);
     }
     return answer.exceptionally(
         failure -> {
           throw new RefusedException(Faults.problem(failure));
+        });
+  }
+
+  private <R> CompletableFuture<R> route(Request<R> request) {
+    return next.submit(request);
+  }
+
+  @SuppressWarnings("unchecked") // onAsync ties each request type to its answer's type.
+  private <R> CompletableFuture<R> handle(Request<R> request) {
+    var handler = handlers.get(request.getClass());
+    return safely(
+        () -> {
+          if (handler == null) {
+            throw ErrorCode.REQUEST_INVALID.refusal(
+                request.getClass().getSimpleName() + " is not one of Docket's requests.");
+          }
+          return (CompletableFuture<R>) handler.apply(request);
         });
   }
 }

@@ -3,6 +3,7 @@ package dev.docket.internal.server;
 import dev.docket.error.StartupException;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.Plugins;
+import dev.docket.internal.assembly.spring.PeerAddressLifecycle;
 import dev.docket.internal.web.tomcat.StandaloneTomcatCustomizer;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.spring.DocketAutoConfiguration;
@@ -16,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.Banner;
 import org.springframework.boot.SpringApplication;
@@ -179,13 +179,9 @@ public final class Server implements AutoCloseable {
   public String url() {
     var settings = context.getEnvironment();
     String host = settings.getRequiredProperty("server.address");
-    boolean secure =
-        settings.getProperty("server.ssl.enabled", Boolean.class, true)
-            && Stream.of("bundle", "certificate", "key-store")
-                .anyMatch(key -> settings.containsProperty("server.ssl." + key));
     return "%s://%s:%s%s"
         .formatted(
-            secure ? "https" : "http",
+            PeerAddressLifecycle.scheme(settings),
             host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host,
             settings.getRequiredProperty("local.server.port"),
             settings.getRequiredProperty("docket.http.base-path").replaceFirst("/$", ""));

@@ -58,7 +58,7 @@ class OpenApiRoutesTest {
   }
 
   @Test
-  void everyServedRouteButTheConsolesIsDocumentedAndNoOther() {
+  void everyServedRouteButTheConsolesAndTheNodesOwnIsDocumentedAndNoOther() {
     List<Route> served = served();
     List<Route> documented = documented();
 
@@ -149,7 +149,7 @@ class OpenApiRoutesTest {
       String prefix = outer == null ? "" : outer.path()[0];
       for (Method handler : controller.getDeclaredMethods()) {
         RequestMapping mapping = findMergedAnnotation(handler, RequestMapping.class);
-        if (mapping != null && !controller.getSimpleName().equals("ConsoleRoutes")) {
+        if (mapping != null && !controller.getSimpleName().matches("ConsoleRoutes|PeerRoute")) {
           for (String path : mapping.path().length == 0 ? new String[] {""} : mapping.path()) {
             routes.add(
                 new Route(mapping.method()[0].name().toLowerCase(Locale.ROOT), prefix + path));

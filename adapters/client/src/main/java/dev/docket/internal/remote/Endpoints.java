@@ -57,6 +57,7 @@ import dev.docket.file.UploadFile;
 import dev.docket.inbound.ReceiveMessage;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.ListNodes;
 import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
@@ -113,6 +114,7 @@ public final class Endpoints {
           entry(ListDeployments.class, rpc(DEPLOYMENT, "history")),
           entry(VerifyLog.class, post("/admin/verify")),
           entry(TakeCheckpoint.class, post("/admin/checkpoint")),
+          entry(ListNodes.class, get("/admin/nodes")),
           entry(ListTenants.class, get("/admin/tenants")),
           entry(ListErasures.class, get("/admin/erasures")),
           entry(StartVerification.class, post("/admin/jobs/verify")),

@@ -5,6 +5,7 @@ import dev.docket.internal.bulk.JobService;
 import dev.docket.internal.bulk.JobSteps;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogTail;
+import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.bulk.JobReader;
 import dev.docket.internal.projection.bulk.ScheduleTimes;
 import dev.docket.internal.projection.engine.ProgramCache;
@@ -30,6 +31,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,8 +41,8 @@ import org.slf4j.LoggerFactory;
  * Fires the schedules that are due, and has each running job driven. Jobs take turns on a few
  * threads, a page at a time.
  *
- * <p>A job is driven by the node that started it. Any other takes it over once it has stood still
- * for a while. That needs no lease, because two nodes on one job only waste effort.
+ * <p>The lease's holder drives every job. A node that no holder works for drives those that it has
+ * started, and any that has stood still for a while. Two nodes on one job only waste effort.
  */
 public final class JobDispatcher implements AutoCloseable {
 
@@ -54,7 +56,7 @@ public final class JobDispatcher implements AutoCloseable {
   private final JobService jobs;
   private final ScheduleFirer firer;
   private final Function<JobKey, JobDriver> newDriver;
-  private final boolean storeIsShared;
+  private final Supplier<WriterRole> role;
   private final Map<JobKey, Tracked> tracked = new ConcurrentHashMap<>();
   private final AtomicInteger driven = new AtomicInteger();
   private final ExecutorService workers =
@@ -79,7 +81,7 @@ public final class JobDispatcher implements AutoCloseable {
   private final class Tracked {
     final JobDriver driver;
     final AtomicBoolean busy = new AtomicBoolean();
-    volatile boolean owned = !storeIsShared;
+    volatile boolean owned;
     long moved;
     long takeoverNanos;
 
@@ -89,7 +91,9 @@ public final class JobDispatcher implements AutoCloseable {
 
     /** The wait differs between nodes, so that they seldom take over together. */
     void observe(long position) {
-      if (position != moved) {
+      if (role.get() == WriterRole.HOLDER) {
+        owned = true;
+      } else if (position != moved) {
         moved = position;
         long wait = TAKEOVER_AFTER.toNanos();
         takeoverNanos = System.nanoTime() + wait + ThreadLocalRandom.current().nextLong(wait / 2);
@@ -105,10 +109,10 @@ public final class JobDispatcher implements AutoCloseable {
       ScheduleTimes times,
       JobService jobs,
       JobSteps steps,
-      boolean storeIsShared) {
+      Supplier<WriterRole> role) {
     this.store = store;
     this.jobs = jobs;
-    this.storeIsShared = storeIsShared;
+    this.role = role;
     firer = new ScheduleFirer(store, times, jobs);
     var selections = new JobPages(store, programs, jobs);
     newDriver = job -> new JobDriver(job, store, selections, jobs, steps);
@@ -188,7 +192,10 @@ public final class JobDispatcher implements AutoCloseable {
     Instant next = Instant.MIN;
     while (Thread.currentThread().equals(thread)) {
       LogTail.State log = store.tail().state();
-      if (!log.equals(seen) || !tracked.isEmpty() || !jobs.now().isBefore(next)) {
+      if (role.get() == WriterRole.STANDBY) {
+        seen = null;
+        next = Instant.MAX;
+      } else if (!log.equals(seen) || !tracked.isEmpty() || !jobs.now().isBefore(next)) {
         try {
           next = scan();
           seen = log;
@@ -239,6 +246,7 @@ public final class JobDispatcher implements AutoCloseable {
   private void drive(Tracked job) {
     if (thread != null
         && job.owned
+        && role.get() != WriterRole.STANDBY
         && !job.driver.notBefore().isAfter(jobs.now())
         && job.busy.compareAndSet(false, true)) {
       driven.incrementAndGet();
@@ -253,7 +261,7 @@ public final class JobDispatcher implements AutoCloseable {
       next = thread == null ? next : job.driver.runPage();
     } finally {
       pages.release();
-      job.owned = next != JobDriver.Next.LEAVE || !storeIsShared;
+      job.owned = next != JobDriver.Next.LEAVE;
       job.busy.set(false);
       if (next == JobDriver.Next.GO_ON) {
         drive(job);

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -61,10 +62,17 @@ public final class UploadSweeper implements AutoCloseable {
     writer.handle(Sweep.class, command -> handle(command.index()));
   }
 
-  public void start() {
+  /** Sweeps from time to time, whenever that is this node's work. */
+  public void start(BooleanSupplier responsible) {
     var unused =
         thread.scheduleWithFixedDelay(
-            Faults.reporting("Expired uploads will be deleted later", this::sweep),
+            Faults.reporting(
+                "Expired uploads will be deleted later",
+                () -> {
+                  if (responsible.getAsBoolean()) {
+                    sweep();
+                  }
+                }),
             INTERVAL.toSeconds(),
             INTERVAL.toSeconds(),
             TimeUnit.SECONDS);

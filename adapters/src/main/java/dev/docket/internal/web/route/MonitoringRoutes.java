@@ -1,11 +1,13 @@
 package dev.docket.internal.web.route;
 
+import dev.docket.api.Docket;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.web.http.Anonymous;
+import dev.docket.maintenance.ListNodes;
 import org.springframework.http.HttpHeaders;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -13,7 +15,7 @@ import org.springframework.web.bind.annotation.RestController;
 
 /** Serves load balancers and monitoring systems. */
 @RestController
-record MonitoringRoutes(HealthCheck check, MetricsPage page) {
+record MonitoringRoutes(HealthCheck check, MetricsPage page, Docket docket) {
   @Anonymous
   @GetMapping("/health")
   Health health() {
@@ -25,6 +27,11 @@ record MonitoringRoutes(HealthCheck check, MetricsPage page) {
               .withDetail("health", health));
     }
     return health;
+  }
+
+  @GetMapping("/admin/nodes")
+  ListNodes.Answer nodes(Actor actor) {
+    return docket.call(new ListNodes(actor));
   }
 
   /** The meters count every tenant's requests, so a tenant's operator cannot read them. */

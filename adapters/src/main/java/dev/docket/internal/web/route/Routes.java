@@ -34,5 +34,6 @@ import org.springframework.context.annotation.Import;
   DomainEventRoutes.class,
   MaintenanceRoutes.class,
   TenantRoutes.class,
+  PeerRoute.class,
 })
 public final class Routes {}

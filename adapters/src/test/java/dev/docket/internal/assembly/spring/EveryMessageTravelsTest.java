@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Named.named;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import dev.docket.action.ActionRecord;
+import dev.docket.admission.ApplyGraph;
 import dev.docket.admission.Cancellable;
 import dev.docket.admission.WatchRun;
 import dev.docket.api.Command;
@@ -14,7 +16,9 @@ import dev.docket.error.Problem;
 import dev.docket.file.FileContent;
 import dev.docket.file.UploadFile;
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.bus.AnswerTypes;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.node.forwarding.ForwardedCommand;
 import dev.docket.jdbc.Location;
 import dev.docket.query.WatchQuery;
 import dev.docket.runtime.DocketSettings;
@@ -39,6 +43,7 @@ import org.springframework.boot.jackson.autoconfigure.JsonMapperBuilderCustomize
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.core.ResolvableType;
 import org.springframework.http.converter.json.Jackson2ObjectMapperBuilder;
+import tools.jackson.databind.DeserializationFeature;
 
 /** Each request, answer, event and refusal holds only plain types, and arrives as it was sent. */
 class EveryMessageTravelsTest {
@@ -129,6 +134,24 @@ class EveryMessageTravelsTest {
           .doesNotThrowAnyException();
     }
     softly.assertAll();
+  }
+
+  @Test
+  void aForwardedCommandAndItsAnswerArriveAtAnotherNodeAsTheyWereSent() {
+    List<Class<?>> types =
+        MESSAGES.stream()
+            .filter(it -> it instanceof Request<?> request && ForwardedCommand.travels(request))
+            .flatMap(it -> Stream.of(it.getClass(), AnswerTypes.of(it.getClass()), Problem.class))
+            .toList();
+    assertThat(types).contains(ActionRecord.class, ApplyGraph.Result.class);
+    for (Object message : MESSAGES.stream().filter(it -> types.contains(it.getClass())).toList()) {
+      Object arrived =
+          ForwardedCommand.MAPPER
+              .readerFor(message.getClass())
+              .with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+              .readValue(Json.bytes(message));
+      assertThat(arrived).isEqualTo(message);
+    }
   }
 
   @Test

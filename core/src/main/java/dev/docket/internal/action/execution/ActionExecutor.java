@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +40,8 @@ public final class ActionExecutor {
   private final DecisionListener listener;
   private final Clock clock;
 
-  private record SubmitRequest(PreparedRequest request) implements WriterCommand<RecordState> {
+  private record SubmitRequest(PreparedRequest request, @Nullable AssignedRecord assigned)
+      implements WriterCommand<RecordState> {
     @Override
     public String tenant() {
       return request.actor().tenant();
@@ -61,14 +63,27 @@ public final class ActionExecutor {
    *
    * @param deduped whether the record already answered the request, so that nothing was written
    * @param erases whether the record began an erasure
+   * @param written whether this command wrote the record's last event
    */
   private record RecordState(
-      StoredRecord record, boolean deduped, Map<String, String> effectStatuses, boolean erases) {
+      StoredRecord record,
+      boolean deduped,
+      Map<String, String> effectStatuses,
+      boolean erases,
+      boolean written) {
     ActionRecord answer(StoredRecord shown, Actor caller, long lastPosition) {
-      return (deduped ? shown : new StoredRecord(shown.recordId(), shown.attempts(), lastPosition))
+      return (written ? new StoredRecord(shown.recordId(), shown.attempts(), lastPosition) : shown)
           .toActionRecord(caller, deduped, id -> requireNonNull(effectStatuses.get(id)));
     }
   }
+
+  /**
+   * The id that a forwarding node has chosen for a request's record. The store refuses a second
+   * record of one id, so two nodes may try the request and it is still decided once.
+   *
+   * @param triedElsewhere read on the writer's thread: whether the record is worth looking for
+   */
+  public record AssignedRecord(String recordId, BooleanSupplier triedElsewhere) {}
 
   /** Is told how a request was decided, before its journal is applied. */
   public interface Observer {
@@ -96,15 +111,16 @@ public final class ActionExecutor {
     this.listener = listener;
     this.clock = clock;
     aggregates.subscribe(Action.class, decider, new InstanceRecorder(aggregates), listener);
-    writer.handle(SubmitRequest.class, command -> route(command.request()));
+    writer.handle(SubmitRequest.class, command -> route(command.request(), command.assigned()));
     writer.beforeBatch(SubmitRequest.class, this::prefetchReceipts);
   }
 
   /** The answer to an {@code erase}, and to its retry, waits until the erasure is complete. */
-  public CompletableFuture<ActionRecord> execute(ExecuteActions command, Erasures erasures) {
+  public CompletableFuture<ActionRecord> execute(
+      ExecuteActions command, @Nullable AssignedRecord assigned, Erasures erasures) {
     Actor caller = command.actor();
     return writer
-        .sendForPosition(new SubmitRequest(PreparedRequest.of(caller, command.request())))
+        .sendForPosition(new SubmitRequest(PreparedRequest.of(caller, command.request()), assigned))
         .thenCompose(
             committed -> {
               RecordState state = committed.result();
@@ -129,14 +145,14 @@ public final class ActionExecutor {
    * one request. It must be called on the writer's thread.
    */
   public void executeForEffect(PreparedRequest request, String effectId) {
-    writer.handleNow(newRecord(request, effectId, null));
+    writer.handleNow(newRecord(request, null, effectId, null));
   }
 
   /**
    * As {@link #executeForEffect}, for a sender that applies events of its own to the unit of work.
    */
   public Status executeObserved(PreparedRequest request, Observer observer) {
-    return writer.handleNow(newRecord(request, null, observer)).attempt().journal().status();
+    return writer.handleNow(newRecord(request, null, null, observer)).attempt().journal().status();
   }
 
   private void prefetchReceipts(List<SubmitRequest> batch) {
@@ -147,17 +163,24 @@ public final class ActionExecutor {
     }
   }
 
-  private RecordState route(PreparedRequest request) {
+  private RecordState route(PreparedRequest request, @Nullable AssignedRecord assigned) {
+    if (assigned != null && assigned.triedElsewhere().getAsBoolean()) {
+      StoredRecord own =
+          StoredRecord.read(view.log(), request.actor().tenant(), assigned.recordId()).orElse(null);
+      if (own != null) {
+        return new RecordState(own, false, effectStatuses(own), erases(own), false);
+      }
+    }
     IdempotencyLookup.Retry retry = IdempotencyLookup.find(view, request).orElse(null);
     if (retry == null) {
-      ExecuteRequest command = newRecord(request, null, null);
+      ExecuteRequest command = newRecord(request, assigned, null, null);
       AttemptResult result = writer.handleNow(command);
       var record = new StoredRecord(command.recordId(), List.of(result.attempt()), 0);
-      return new RecordState(record, false, result.effectStatuses(), result.erases());
+      return new RecordState(record, false, result.effectStatuses(), result.erases(), true);
     }
     StoredRecord earlier = retry.record();
     if (!IdempotencyLookup.resumes(request, earlier)) {
-      return new RecordState(earlier, true, effectStatuses(earlier), erases(earlier));
+      return new RecordState(earlier, true, effectStatuses(earlier), erases(earlier), false);
     }
     AttemptResult result =
         writer.handleNow(new ResumeRequest(earlier.recordId(), retry.request(), now()));
@@ -169,7 +192,8 @@ public final class ActionExecutor {
         new StoredRecord(earlier.recordId(), attempts, 0),
         false,
         statuses,
-        result.erases() || erases(earlier));
+        result.erases() || erases(earlier),
+        true);
   }
 
   private boolean erases(StoredRecord record) {
@@ -177,9 +201,13 @@ public final class ActionExecutor {
   }
 
   private ExecuteRequest newRecord(
-      PreparedRequest request, @Nullable String sendingEffect, @Nullable Observer observer) {
+      PreparedRequest request,
+      @Nullable AssignedRecord assigned,
+      @Nullable String sendingEffect,
+      @Nullable Observer observer) {
     Instant now = now();
-    return new ExecuteRequest(TimeOrderedIds.next(now), request, now, sendingEffect, observer);
+    String recordId = assigned == null ? TimeOrderedIds.next(now) : assigned.recordId();
+    return new ExecuteRequest(recordId, request, now, sendingEffect, observer);
   }
 
   private Instant now() {

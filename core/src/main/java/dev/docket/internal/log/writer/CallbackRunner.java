@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
  * than the decisions do. A callback may block, even on an answer that is queued behind it, so a
  * watcher gives more threads to a queue that stops moving.
  */
-final class CallbackRunner {
+public final class CallbackRunner {
   private static final Logger LOG = LoggerFactory.getLogger(CallbackRunner.class);
   private static final long CHECK_INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
@@ -25,11 +25,11 @@ final class CallbackRunner {
   private volatile boolean asleep;
   private volatile boolean closed;
 
-  CallbackRunner(Executor threads) {
+  public CallbackRunner(Executor threads) {
     this.threads = threads;
   }
 
-  void start() {
+  public void start() {
     watcher.start();
   }
 
@@ -37,7 +37,7 @@ final class CallbackRunner {
    * Queues a callback. It runs at once if {@link #run} or {@link #runAsync} follows, and otherwise
    * when the watcher notices it.
    */
-  void add(Runnable callback) {
+  public void add(Runnable callback) {
     pending.add(callback);
     if (asleep) {
       asleep = false;
@@ -56,7 +56,7 @@ final class CallbackRunner {
     }
   }
 
-  void runAsync() {
+  public void runAsync() {
     try {
       threads.execute(this::run);
     } catch (OutOfMemoryError | RejectedExecutionException noThread) {
@@ -65,7 +65,7 @@ final class CallbackRunner {
   }
 
   /** Returns once every callback has begun. */
-  void close() {
+  public void close() {
     closed = true;
     LockSupport.unpark(watcher);
     while (watcher.isAlive() && !pending.isEmpty()) {

@@ -5,6 +5,7 @@ import dev.docket.internal.assembly.LogLocations;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.node.forwarding.Forwarding;
 import dev.docket.jdbc.Location;
 import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketSettings;
@@ -64,7 +65,8 @@ public final class StoreOptions {
     return DocketSettings.of(
             url == null ? Location.folder(data()) : Location.url(url, user, password))
         .withLogs(
-            LogLocations.read(terminal.variables(LogLocations.VARIABLE_PREFIX), user, password));
+            LogLocations.read(terminal.variables(LogLocations.VARIABLE_PREFIX), user, password))
+        .with(Forwarding.OFF);
   }
 
   /** Opens the log, making it if there is none. */
