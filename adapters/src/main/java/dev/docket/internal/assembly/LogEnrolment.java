@@ -5,6 +5,7 @@ import static dev.docket.runtime.DocketSettings.MAIN_LOG;
 import dev.docket.error.StartupException;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.projection.migration.DeploymentFollower;
 import dev.docket.internal.projection.tenancy.DirectoryReader;
 import dev.docket.internal.store.FirstEntry;
 import dev.docket.internal.tenancy.Membership;
@@ -126,7 +127,10 @@ final class LogEnrolment {
     installation = found.installation();
   }
 
-  /** Adds an open log, unless {@code main} lists it. */
+  /**
+   * Adds an open log, unless {@code main} lists it, and then gives it the deployments so far. Once
+   * it is listed, none commits without it.
+   */
   void enrol(LogAssembly main, LogAssembly log) {
     if (!isListed(log.name())) {
       if (installation == null) {
@@ -138,5 +142,10 @@ final class LogEnrolment {
       listed = main.tenants().read(DirectoryReader::furtherLogs);
     }
     checkIdentity(log.name(), log.tenants().read(DirectoryReader::identity).orElseThrow());
+    if (log.engine().lastProgram().generation() == 0) {
+      var unused =
+          new DeploymentFollower(main.deployments().participant(), log.deployments().participant())
+              .follow();
+    }
   }
 }

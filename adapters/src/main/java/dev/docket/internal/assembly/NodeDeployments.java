@@ -62,7 +62,7 @@ final class NodeDeployments implements AutoCloseable {
   }
 
   private List<DeploymentParticipant> participants() {
-    return logs.all().stream().map(log -> log.deployments().participant()).toList();
+    return logs.names().stream().map(name -> logs.reach(name).deployments().participant()).toList();
   }
 
   /** Each log has a thread of its own, so that one that hangs delays no other. */

@@ -295,6 +295,17 @@ class SeveralLogsDeploymentTest {
   }
 
   @Test
+  void aLogThatAnotherNodeAddsAtTheLastMomentIsNotLeftOut() {
+    settings = DocketSettings.of(TestDatabases.create(DatabaseVendor.POSTGRESQL));
+    billing = new Billing(settings);
+    billing.deploy(PROGRAM);
+    billing.race(() -> new Billing(settings.withLog("east", Location.memory())).close());
+
+    assertThatThrownBy(() -> billing.deploy(NEXT)).hasMessageContaining("without the log east");
+    assertThat(catalog("main").program().generation()).isEqualTo(1);
+  }
+
+  @Test
   void aLogThatIsRestoredToAnEarlierGenerationIsMigratedAgain() throws IOException {
     startReopenable(DatabaseVendor.H2);
     billing.close();

@@ -19,6 +19,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.projection.engine.UpgradeWait;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.projection.tenancy.DirectoryReader;
 import dev.docket.internal.request.NameRules;
 import dev.docket.source.ProgramSource;
 import java.time.Duration;
@@ -145,6 +146,12 @@ public final class Deployer {
     }
     boolean atStart = candidate.actor().equals(SERVER);
     var all = new DeploymentLogs(logs.get());
+    main.store()
+        .read(
+            snapshot -> {
+              all.requireComplete(DirectoryReader.of(snapshot));
+              return true;
+            });
     all.onFurther(log -> new DeploymentFollower(main, log).follow());
     main.upgrade().await(atStart ? TIMEOUT_AT_START : UpgradeWait.REQUEST_TIMEOUT);
     SchemaEvolution evolution = main.evolution(base, candidate.blueprint());
@@ -188,7 +195,7 @@ public final class Deployer {
         preparations,
         () ->
             all.isSingle()
-                ? main.committer().commit(candidate, onMain, null)
+                ? main.committer().commit(candidate, onMain, all, null)
                 : new TwoPhaseCommit(all, preparations).run(candidate));
   }
 

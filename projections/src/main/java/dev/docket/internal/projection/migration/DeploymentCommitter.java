@@ -23,6 +23,8 @@ import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.migration.DeploymentStep.Kind;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.projection.tenancy.DirectoryModel;
+import dev.docket.internal.projection.tenancy.DirectoryReader;
 import dev.docket.internal.support.Faults;
 import java.time.Clock;
 import java.time.temporal.ChronoUnit;
@@ -107,13 +109,19 @@ final class DeploymentCommitter {
    * @param attempt the one that further logs have prepared for, or null if there are none
    */
   DeploymentResult commit(
-      DeploymentCandidate candidate, Preparation preparation, @Nullable String attempt) {
+      DeploymentCandidate candidate,
+      Preparation preparation,
+      DeploymentLogs logs,
+      @Nullable String attempt) {
     Program next = preparation.program();
     return commit(
         candidate,
         preparation.base(),
         next,
         () -> {
+          models.flush();
+          logs.requireComplete(
+              new DirectoryReader(models.sql(), models.catalog().version(DirectoryModel.MODEL)));
           if (attempt != null) {
             requireUndecided(preparation, attempt);
           }

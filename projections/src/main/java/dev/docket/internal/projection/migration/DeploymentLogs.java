@@ -1,9 +1,11 @@
 package dev.docket.internal.projection.migration;
 
+import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.deployment.DeploymentRefusals;
+import dev.docket.internal.projection.tenancy.DirectoryReader;
 import dev.docket.internal.support.Correlation;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
@@ -44,6 +46,17 @@ final class DeploymentLogs {
 
   boolean isSingle() {
     return all.size() == 1;
+  }
+
+  /** Refuses if {@code main} lists a log that is not among these. */
+  void requireComplete(DirectoryReader directory) {
+    for (String name : directory.furtherLogs().keySet()) {
+      if (all.stream().noneMatch(log -> log.name().equals(name))) {
+        throw ErrorCode.STORE_UNAVAILABLE.refusal(
+            "This node was started without the log %s, so it cannot deploy. Try another node."
+                .formatted(name));
+      }
+    }
   }
 
   /** Runs a step on each log but {@code main}. */

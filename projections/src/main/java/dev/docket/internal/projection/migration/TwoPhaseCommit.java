@@ -37,7 +37,7 @@ final class TwoPhaseCommit {
     }
     DeploymentResult result;
     try {
-      result = main.log().committer().commit(candidate, main, attempt);
+      result = main.log().committer().commit(candidate, main, logs, attempt);
     } catch (RuntimeException refused) {
       settle();
       throw refused;
