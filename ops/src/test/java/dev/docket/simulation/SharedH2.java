@@ -51,6 +51,8 @@ public final class SharedH2 implements AutoCloseable {
     Stub.of(STORE + "Database.shutDown", vendor -> null);
     Stub.of(STORE + "FrozenSessions.end", sql -> 0); // A freeze does that by itself.
     Stub.of(STORE + "DatabaseVendor.isShared", none -> severalNodes);
+    // H2 would spin for a row whose holder has had a statement fail, and never give up its turn.
+    Stub.of("org.h2.mvstore.tx.Transaction.hasRollback", none -> false);
   }
 
   SharedH2(boolean shared) {
