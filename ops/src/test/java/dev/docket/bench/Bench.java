@@ -22,7 +22,11 @@ public final class Bench {
         queries    pages and searches at a million rows (200,000 on H2) against a tenth,
                    and reports against the same SQL by hand;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dshrink=10 a tenth of each
-        surfaces   HTTP, H2, two nodes, admission and the command line
+        surfaces   HTTP, H2, admission and the command line
+        nodes      clients spread over two nodes against one, on the bus and over HTTP;
+                   JAVA_OPTS=-Donly=bus (or http) runs one, and -Dwarm=20 warms up for fewer seconds
+        takeover   writes through one server while the other, the writer, is stopped, killed or frozen;
+                   JAVA_OPTS=-Drounds=3 runs fewer
         start      from launching a server to its first answer, on empty and existing stores;
                    JAVA_OPTS=-Dbaseline=other.jar compares another build, and -Drounds=3 runs fewer
         verifier   graphs at the node ceiling
@@ -55,6 +59,8 @@ public final class Bench {
           "growth",
           "queries",
           "surfaces",
+          "nodes",
+          "takeover",
           "start",
           "verifier",
           "h2",
@@ -106,6 +112,12 @@ public final class Bench {
       }
       if (parts.contains("surfaces")) {
         SurfaceBench.run(postgres);
+      }
+      if (parts.contains("nodes")) {
+        NodesBench.run(postgres);
+      }
+      if (parts.contains("takeover")) {
+        TakeoverBench.run(postgres);
       }
       if (parts.contains("start")) {
         StartBench.run(postgres);

@@ -41,10 +41,14 @@ final class DocketLedger implements BenchmarkLedger {
 
   /** The setting is {@code docket.db} or {@code docket.data}. */
   DocketLedger(String setting, String value) {
+    this(Map.of(setting, value));
+  }
+
+  DocketLedger(Map<String, Object> settings) {
     var sources = context.getEnvironment().getPropertySources();
     sources.replace(
         StandardEnvironment.SYSTEM_ENVIRONMENT_PROPERTY_SOURCE_NAME,
-        new MapPropertySource("bench", Map.of(setting, value)));
+        new MapPropertySource("bench", settings));
     context.registerBean(CommandBus.class, () -> SimpleCommandBus.builder().build());
     context.register(DocketAutoConfiguration.class);
     context.refresh();

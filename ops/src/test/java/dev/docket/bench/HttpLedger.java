@@ -21,11 +21,14 @@ final class HttpLedger implements BenchmarkLedger {
   private static final String SECRET = "a secret for the benchmark alone, " + UUID.randomUUID();
 
   private final Server server;
-  private final URI execute;
+  private final String url;
   private final String token;
 
-  HttpLedger(String databaseUrl, Path folder) {
+  static {
     System.setProperty("http.maxConnections", "64");
+  }
+
+  HttpLedger(String databaseUrl, Path folder) {
     server =
         Server.startIsolated(
             Map.of(
@@ -38,21 +41,25 @@ final class HttpLedger implements BenchmarkLedger {
                 "server.port",
                 "0"));
     DocketLedger.seed(server.docket());
-    execute = URI.create(server.url() + "/actions/execute");
+    url = server.url();
     token = SharedKey.of(SECRET).sign(DocketLedger.TELLER, Instant.now().plus(Duration.ofHours(1)));
   }
 
   @Override
   public void transfer(int from, int to, String key) throws IOException {
-    var call = (HttpURLConnection) execute.toURL().openConnection();
+    post(url, token, from, to, key);
+  }
+
+  /** The key may be null. */
+  static void post(String url, String token, int from, int to, String key) throws IOException {
+    var call = (HttpURLConnection) URI.create(url + "/actions/execute").toURL().openConnection();
     call.setDoOutput(true);
     call.setRequestProperty("Authorization", "Bearer " + token);
     call.setRequestProperty("Content-Type", "application/json");
     call.getOutputStream()
         .write(
-            ("{\"idempotencyKey\":\""
-                    + key
-                    + "\",\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\""
+            ((key == null ? "{" : "{\"idempotencyKey\":\"" + key + "\",")
+                    + "\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\""
                     + BenchmarkLedger.account(from)
                     + "\",\"payload\":{\"to\":\""
                     + BenchmarkLedger.account(to)

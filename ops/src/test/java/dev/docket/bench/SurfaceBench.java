@@ -23,9 +23,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.springframework.util.FileSystemUtils;
 
-/**
- * Measures the other transports and setups: HTTP, H2, two nodes, admission and the command line.
- */
+/** Measures the other transports and setups: HTTP, H2, admission and the command line. */
 final class SurfaceBench {
   private static final Duration ROUND = Duration.ofSeconds(2);
 
@@ -52,11 +50,10 @@ final class SurfaceBench {
     Map<LoadGenerator, Measurements> measurements = new LinkedHashMap<>();
     Stream.of(
             new LoadGenerator(
-                    "One node, on the Axon bus", DocketLedger.seeded(postgres.newDatabase())),
-                new LoadGenerator("Two nodes, in one process", twoNodes(postgres.newDatabase())),
+                "One node, on the Axon bus", DocketLedger.seeded(postgres.newDatabase())),
             new LoadGenerator(
-                    "One node, over HTTP", new HttpLedger(postgres.newDatabase(), folder)),
-                new LoadGenerator("H2, on the Axon bus", h2))
+                "One node, over HTTP", new HttpLedger(postgres.newDatabase(), folder)),
+            new LoadGenerator("H2, on the Axon bus", h2))
         .forEach(loadGenerator -> measurements.put(loadGenerator, new Measurements()));
     for (LoadGenerator loadGenerator : measurements.keySet()) {
       Bench.note("warming up: " + loadGenerator.name);
@@ -77,27 +74,6 @@ final class SurfaceBench {
               Measurements.text("%.1f", own.percentileMs(99)));
           loadGenerator.close();
         });
-  }
-
-  private static BenchmarkLedger twoNodes(String url) {
-    List<DocketLedger> nodes =
-        List.of(DocketLedger.seeded(url), new DocketLedger("docket.db", url));
-    return new BenchmarkLedger() {
-      @Override
-      public void transfer(int from, int to, String key) {
-        nodes.get(key.hashCode() & 1).transfer(from, to, key);
-      }
-
-      @Override
-      public long[] balancesInCents() {
-        return nodes.get(1).balancesInCents();
-      }
-
-      @Override
-      public void close() {
-        nodes.forEach(DocketLedger::close);
-      }
-    };
   }
 
   /**
