@@ -81,6 +81,7 @@ import dev.docket.internal.json.Sha256;
 import dev.docket.internal.remote.Endpoints;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.StartVerification;
@@ -214,6 +215,7 @@ class DocketClientTest {
     sameRefusal(new StartVerification(Actor.of("ann", actor.tenant()), checkpoint, null));
     sameRefusal(new StartRebuild(actor, List.of("none")));
     sameRefusal(new StartRemoval(actor, "no such tenant"));
+    sameRefusal(new StartMove(actor, "acme", "nowhere"));
     sameRefusal(new GetJob(actor, "none"));
   }
 

@@ -107,8 +107,11 @@ class FormatPromiseTest {
     try (var docket = DocketRuntime.start(settings)) {
       assertThat(docket.call(VerifyLog.by(SampleLogsWriter.ADMIN)).findings()).isEmpty();
       assertThat(docket.call(new ListTenants(SampleLogsWriter.ADMIN)).tenants())
-          .contains(new ListTenants.Entry("acme", "main"), new ListTenants.Entry("b/2", "east"));
-      for (String tenant : List.of("acme", "b/2")) {
+          .contains(
+              new ListTenants.Entry("acme", "main"),
+              new ListTenants.Entry("b/2", "east"),
+              new ListTenants.Entry("moved", "east"));
+      for (String tenant : List.of("acme", "b/2", "moved")) {
         var query =
             new RunQuery(Actor.of("wren", tenant, "writer"), QueryRequest.of("desk.pad", "list"));
         assertThat(docket.call(query).rows())

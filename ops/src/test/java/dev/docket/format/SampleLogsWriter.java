@@ -8,7 +8,8 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.LogAssembly;
-import dev.docket.internal.log.writer.WriterCommand;
+import dev.docket.internal.assembly.TenantMover;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketSettings;
 import java.io.IOException;
@@ -39,8 +40,6 @@ final class SampleLogsWriter {
                 list: {roles: [writer], fields: [text]}
       """;
 
-  private record Release(String tenant) implements WriterCommand<Boolean> {}
-
   private SampleLogsWriter() {}
 
   public static void main(String[] arguments) throws IOException {
@@ -48,21 +47,15 @@ final class SampleLogsWriter {
     var settings = DocketSettings.of(Location.memory()).withLog("east", Location.memory());
     try (var docket = DocketAssembly.start(settings)) {
       docket.call(ApplyDeployment.of(ADMIN, PROGRAM, "first"));
-      for (String tenant : List.of("acme", "b/2", "gone")) {
+      for (String tenant : List.of("acme", "b/2", "moved")) {
         var create = ActionCommand.of("desk.pad.create", "p", Map.of("text", tenant));
         docket.call(
             new ExecuteActions(Actor.of("wren", tenant, "writer"), ActionRequest.of(create)));
       }
-      LogAssembly main = docket.logs().main();
-      main.engine()
-          .writer()
-          .handle(
-              Release.class,
-              command -> {
-                main.tenants().releaseNow(command.tenant());
-                return true;
-              });
-      main.engine().writer().send(new Release("gone")).join();
+      TenantMover mover = docket.mover();
+      mover.step(mover.begin("acme", "east", ADMIN.id()).orElseThrow());
+      mover.move("acme", "main", ADMIN.id(), ProgressListener.NONE);
+      mover.move("moved", "east", ADMIN.id(), ProgressListener.NONE);
       for (LogAssembly log : docket.logs().all()) {
         try (OutputStream out = Files.newOutputStream(folder.resolve(log.name() + ".ndjson"))) {
           log.export(ADMIN, out);

@@ -30,6 +30,7 @@ import dev.docket.link.Installed;
 import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketSettings;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Wires up the audit queries: search, histories, causal chains and replay. */
@@ -61,14 +62,16 @@ final class AuditFeature {
     return new ErasurePreview(engine.store(), engine.programs(), asyncModels, index);
   }
 
-  Eraser eraser(ContentCollector collector, EffectService effects) {
+  Eraser eraser(
+      ContentCollector collector, EffectService effects, Function<String, Eraser> holders) {
     return new Eraser(
         engine.store(),
         engine.programs(),
         asyncModels,
         index,
         new ErasureWriter(
-            engine.writer(), engine.batch(), engine.live(), engine.programs(), collector, effects));
+            engine.writer(), engine.batch(), engine.live(), engine.programs(), collector, effects),
+        holders);
   }
 
   TenantRemover remover(@Nullable EvidenceStore external) {

@@ -3,7 +3,10 @@ package dev.docket.internal.assembly;
 import dev.docket.api.Request;
 import dev.docket.discovery.GetManifest;
 import dev.docket.discovery.GetOpenApi;
+import dev.docket.error.ErrorCode;
 import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
+import dev.docket.error.StartupException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.inbound.ReceiveMessage;
@@ -24,6 +27,7 @@ import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.ListNodes;
 import dev.docket.maintenance.ListTenants;
+import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.StartVerification;
@@ -67,6 +71,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final TenantDirectory directory;
   private final TenantRouter router;
   private final NodeDeployments deployments;
+  private final TenantMover mover;
   private final CapacityMeters meters;
   private final RateLimits rateLimits;
   private final RequestGateway gateway;
@@ -101,6 +106,9 @@ public final class DocketAssembly implements DocketRuntime {
       logs.start();
       deployments = new NodeDeployments(logs, spanning);
       closeStack.add(deployments::close);
+      mover = new TenantMover(logs, directory);
+      closeStack.add(mover::close);
+      spanning.on(StartMove.class, mover::start);
       logs.onOpen(this::startDeliveryIfWanted);
       serveWithoutTenant();
       peers.start(logs);
@@ -175,6 +183,10 @@ public final class DocketAssembly implements DocketRuntime {
     return logs;
   }
 
+  public TenantMover mover() {
+    return mover;
+  }
+
   public TenantDirectory directory() {
     return directory;
   }
@@ -205,7 +217,17 @@ public final class DocketAssembly implements DocketRuntime {
 
   @Override
   public void deployFile(ProgramSource source) {
-    deployments.deployFile(source);
+    try {
+      deployments.deployFile(source);
+    } catch (StartupException refused) {
+      // A move holds up a deployment, and there may be no other node to finish it.
+      if (!(refused.getCause() instanceof RefusedException cause
+          && cause.problem().is(ErrorCode.OVERLOADED))) {
+        throw refused;
+      }
+      mover.finishAll();
+      deployments.deployFile(source);
+    }
   }
 
   @Override

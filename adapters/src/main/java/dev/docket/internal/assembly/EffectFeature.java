@@ -139,6 +139,10 @@ final class EffectFeature implements AutoCloseable {
     dispatcher.stop();
   }
 
+  OutboxDispatcher dispatcher() {
+    return dispatcher;
+  }
+
   EffectService service() {
     return service;
   }

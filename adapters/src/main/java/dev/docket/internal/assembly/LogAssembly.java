@@ -18,10 +18,12 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.QueryService;
 import dev.docket.internal.projection.query.QueryWatcherRegistry;
 import dev.docket.internal.projection.replay.Replayer;
+import dev.docket.internal.store.EvidenceTable;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.store.erasure.Eraser;
 import dev.docket.internal.store.erasure.ErasureList;
 import dev.docket.internal.store.file.FileService;
+import dev.docket.internal.store.move.MoveWriter;
 import dev.docket.internal.store.removal.TenantRemover;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Router;
@@ -67,6 +69,7 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
   private final LogTenants tenants;
   private final Eraser eraser;
   private final TenantRemover remover;
+  private final MoveFeature moves;
   private final Replayer replayer;
   private final ReaderSlots readers;
   private final MaintenanceFeature maintenance;
@@ -147,13 +150,25 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
       closeStack.add(effects::close);
       jobs = BulkFeature.install(settings, engine, router, actions, this::role);
       closeStack.add(jobs::close);
-      eraser = audit.eraser(files.collector(), effects.service());
+      eraser =
+          audit.eraser(
+              files.collector(), effects.service(), tenant -> routing.holding(tenant).eraser);
       closeStack.add(eraser::close);
       actions.eraseWith(eraser);
       eraser.start(() -> role() == WriterRole.STANDBY ? null : engine.lastProgram());
       remover = audit.remover(actions.externalEvidence());
       closeStack.add(remover::close);
       remover.start();
+      moves =
+          new MoveFeature(
+              engine.store(),
+              new MoveWriter(engine.writer(), engine.batch(), engine.live()),
+              tenants,
+              new EvidenceTable(engine.live(), engine.store(), engine.files()),
+              actions.externalEvidence() != null,
+              effects.dispatcher(),
+              jobs,
+              remover);
       replayer = audit.serve(router, settings, installed());
       maintenance = new MaintenanceFeature(settings, engine, audit.asyncModels(), router);
       closeStack.add(maintenance::close);
@@ -225,6 +240,10 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
     Faults.await(eraser.finishAll()); // A timer may have sent an erase.
     files.sweep();
     return next;
+  }
+
+  MoveFeature moves() {
+    return moves;
   }
 
   public LogTenants tenants() {

@@ -131,6 +131,11 @@ public final class LogTenants {
         writer.send(new Membership.Add(new Membership.Added(log.name(), log.id()))));
   }
 
+  /** On the writer's thread: refuses unless this log holds the tenant. */
+  void requireHeldNow(String tenant) {
+    projector().requireHeld(tenant);
+  }
+
   /** On the writer's thread: this log serves the tenant once the current unit of work commits. */
   public void takeNow(String tenant) {
     changeNow(new Holding.Change(tenant, true));

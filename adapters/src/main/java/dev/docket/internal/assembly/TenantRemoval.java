@@ -1,6 +1,7 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.identity.Roles;
+import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.tenancy.TenantNotHeld;
@@ -41,6 +42,10 @@ record TenantRemoval(Logs logs, TenantDirectory directory) {
           .begin(
               new RemovalEvent.Started(tenant, by),
               chain -> {
+                MoveStatus move = MoveStatus.in(chain);
+                if (move.movingTenant().equals(tenant)) {
+                  move.requireNone();
+                }
                 if (!log.tenants().read(own -> own.holds(tenant) || own.hasRemoved(tenant))) {
                   throw TenantNotHeld.refusal();
                 }

@@ -8,6 +8,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.effect.EffectService;
 import dev.docket.internal.log.LogTail;
+import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.DeliveryLane;
@@ -112,13 +113,21 @@ public final class OutboxDispatcher implements AutoCloseable {
         .read(
             snapshot -> {
               var outbox = new OutboxReader(snapshot);
+              String absent = MoveStatus.in(snapshot.log()).absentTenant();
               return outbox.lanes().keySet().stream()
                   .flatMap(lane -> outbox.leased(lane, until).stream())
+                  .filter(item -> !item.tenant().equals(absent))
                   .toList();
             })
         .stream()
         .filter(item -> !own.contains(item.effectId()))
         .forEach(deliveryWorker::releaseLease);
+  }
+
+  /** Whether an attempt at one of a tenant's effects may be running, on any node. */
+  public boolean isAttempting(OutboxReader outbox, String tenant) {
+    Instant now = clock.instant();
+    return outbox.hasLease(tenant, now, now.plus(DeliveryRoute.LONGEST_LEASE.multipliedBy(2)));
   }
 
   /** Delivers in the background from now on. */
@@ -238,12 +247,14 @@ public final class OutboxDispatcher implements AutoCloseable {
             snapshot -> {
               var outbox = new OutboxReader(snapshot);
               Map<DeliveryLane, List<OutboxReader.Item>> due = new LinkedHashMap<>();
+              String paused = null;
               for (var next : outbox.lanes().entrySet()) {
                 DeliveryLane lane = next.getKey();
                 if (next.getValue().isAfter(now)) {
                   later.add(next.getValue());
                 } else if (isDeliverable(lane) && freeSlots(lane, busy) > 0) {
-                  due.put(lane, head(outbox, lane));
+                  paused = paused == null ? MoveStatus.in(snapshot.log()).pausedTenant() : paused;
+                  due.put(lane, head(outbox, lane, paused));
                 }
               }
               return due;
@@ -271,9 +282,11 @@ public final class OutboxDispatcher implements AutoCloseable {
     return Collections.min(later);
   }
 
-  private List<OutboxReader.Item> head(OutboxReader outbox, DeliveryLane lane) {
+  private List<OutboxReader.Item> head(OutboxReader outbox, DeliveryLane lane, String paused) {
     int limit = concurrency(lane) * LOOKAHEAD + (int) backingOff.estimatedSize();
-    return isOrdered(lane) ? outbox.headInOrder(lane, limit) : outbox.head(lane, limit);
+    return isOrdered(lane)
+        ? outbox.headInOrder(lane, paused, limit)
+        : outbox.head(lane, paused, limit);
   }
 
   private boolean isOrdered(DeliveryLane lane) {

@@ -78,6 +78,33 @@ record BlockTable(DSLContext sql) implements LogTable {
                 && (types.isEmpty() || types.contains(entry.type())));
   }
 
+  /** The position of the last block that ends at or before one, or 0. */
+  long lastUpTo(long position) {
+    return JdbcStatements.first(
+            sql,
+            "select position from docket_block where position <= ? order by position desc limit 1",
+            row -> row.getLong(1),
+            position)
+        .orElse(0L);
+  }
+
+  /** The first position of the first block that ends after one, or 0. */
+  long startAfter(long position) {
+    return JdbcStatements.first(
+            sql,
+            "select position - events + 1 from docket_block where position > ? order by position limit 1",
+            row -> row.getLong(1),
+            position)
+        .orElse(0L);
+  }
+
+  /** A tenant's copies in the blocks that a lookup finds. */
+  List<LogEntry> copies(String tenant, StreamIndex.Lookup lookup) {
+    return entries(
+        ROWS.select(sql, lookup.condition(), "position", lookup.parameters()).rows(),
+        entry -> entry.isCopy() && entry.tenant().equals(tenant));
+  }
+
   Optional<LogBlock> holding(long position) {
     return overlapping(position - 1, position, Set.of()).stream().findFirst();
   }

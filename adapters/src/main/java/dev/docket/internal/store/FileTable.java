@@ -68,6 +68,27 @@ public final class FileTable {
     }
   }
 
+  /** Gives another log the parts of a file that it lacks. Parts are always stored in order. */
+  public void copyTo(FileTable other, String tenant, String sha256) {
+    int whole = connected(sql -> parts(sql, tenant, sha256));
+    for (int next = other.connected(sql -> parts(sql, tenant, sha256)); next < whole; next++) {
+      int part = next;
+      boolean syncs = (part + 1) % PARTS_PER_SYNC == 0;
+      connected(sql -> find(sql, tenant, sha256, part))
+          .ifPresent(content -> other.putPart(tenant, sha256, part, content, syncs));
+    }
+  }
+
+  private static int parts(DSLContext sql, String tenant, String sha256) {
+    return JdbcStatements.query(
+            sql,
+            "select coalesce(max(part) + 1, 0) from docket_file where tenant = ? and sha256 = ?",
+            row -> row.getInt(1),
+            tenant,
+            sha256)
+        .get(0);
+  }
+
   Optional<InputStream> open(String tenant, String sha256) {
     return open(part -> connected(sql -> find(sql, tenant, sha256, part)));
   }

@@ -179,6 +179,34 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   /**
+   * Begins a unit of work with copies from another log, and hands them to the read models. The next
+   * event that is appended ends the unit.
+   */
+  public void appendCopies(List<LogEntry> copies) {
+    WriterSession open = session();
+    long time = LogEntry.micros(clock.instant());
+    time =
+        copies.stream()
+            .mapToLong(LogEntry::timeMicros)
+            .reduce(Math.max(time, open.head().timeMicros()), Math::max);
+    models.readAhead(copies);
+    int left = copies.size();
+    for (LogEntry copy : copies) {
+      LogEntry entry = copy.placedAt(position() + 1, time, left--).chainedTo(open.head().link());
+      open.append(entry);
+      bytes += entry.payloadBytes();
+      if (models.handles(entry.type())) {
+        models.apply(LogFormat.CODEC.decode(entry));
+      }
+    }
+  }
+
+  /** Makes the next event come after another log's entry, in position and in time. */
+  public void skipPast(LogEntry foreign) {
+    session().appender().moveTo(session().head().past(foreign));
+  }
+
+  /**
    * On the writer's thread: stores redacted copies in place of the entries at their positions, and
    * drops their streams' snapshots and the cached aggregates. The batch must also append an event,
    * or it would not be synced.

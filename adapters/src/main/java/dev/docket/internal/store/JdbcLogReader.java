@@ -61,6 +61,33 @@ final class JdbcLogReader implements LogReader {
   }
 
   @Override
+  public Optional<LogEntry> lastUpTo(long position) {
+    return at(position)
+        .or(
+            () ->
+                position <= cutover
+                    ? Optional.empty()
+                    : at(Math.max(cutover, blocks().lastUpTo(position))));
+  }
+
+  @Override
+  public long nextAfter(long position) {
+    return position < cutover
+        ? position + 1
+        : Math.max(position + 1, blocks().startAfter(position));
+  }
+
+  @Override
+  public List<LogEntry> copiesAround(String tenant, long origin) {
+    return blocks().copies(tenant, StreamIndex.copiesAround(tenant, origin));
+  }
+
+  @Override
+  public List<LogEntry> copiesAfter(String tenant, long origin) {
+    return blocks().copies(tenant, StreamIndex.copiesAfter(tenant, origin));
+  }
+
+  @Override
   public Optional<LogMark> markAt(long position) {
     return position == 0
         ? Optional.of(LogMark.ORIGIN)
@@ -88,15 +115,14 @@ final class JdbcLogReader implements LogReader {
 
   @Override
   public List<LogEntry> storedPage(long after, long upTo, Set<String> types) {
-    // A window of positions, which are gapless, keeps each statement short however rare the types
-    // are.
+    // A window of positions keeps each statement short however rare the types are.
     for (long from = after; from < upTo; ) {
       long to = withinTable(from, Math.min(upTo, from + PAGE));
       List<LogEntry> page = tableAt(to).range(from, to, types);
       if (!page.isEmpty()) {
         return page;
       }
-      from = to;
+      from = upTo - to > PAGE ? nextAfter(to) - 1 : to;
     }
     return List.of();
   }
@@ -152,6 +178,11 @@ final class JdbcLogReader implements LogReader {
   /** Ends a range at the cutover, if it would cross that. */
   private long withinTable(long after, long upTo) {
     return after < cutover ? Math.min(upTo, cutover) : upTo;
+  }
+
+  private BlockTable blocks() {
+    beforeRead.run();
+    return new BlockTable(sql);
   }
 
   private LogTable tableAt(long position) {

@@ -99,6 +99,16 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
     return new LogHead(entry.position(), entry.link(), entry.timeMicros(), epoch, minWriter);
   }
 
+  /** With the same link, and no earlier than another log's entry. */
+  LogHead past(LogEntry foreign) {
+    return new LogHead(
+        Math.max(position, foreign.position()),
+        link,
+        Math.max(timeMicros, foreign.timeMicros()),
+        epoch,
+        minWriter);
+  }
+
   LogHead inEpoch(long next) {
     return new LogHead(position, link, timeMicros, next, minWriter);
   }

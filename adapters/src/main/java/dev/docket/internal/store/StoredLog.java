@@ -114,8 +114,8 @@ public final class StoredLog {
   }
 
   /**
-   * Passes each entry to the action. Returns false if it stopped at a gap in the positions that is
-   * wider than a page. An entry that a pending removal covers is passed as that will leave it.
+   * Passes each entry to the action. Returns false if it stopped at a gap in format 1's rows that
+   * is wider than a page. An entry that a pending removal covers is passed as that will leave it.
    */
   boolean forEach(long upTo, Consumer<LogEntry> action) {
     Predicate<LogEntry> covered = coveredByRemoval();
@@ -123,7 +123,8 @@ public final class StoredLog {
       List<LogEntry> page =
           jobConnection
               .log()
-              .storedPage(position, Math.min(upTo, position + LogReader.PAGE), Set.of());
+              .storedPage(
+                  position, jobConnection.log().advance(position, LogReader.PAGE, upTo), Set.of());
       jobConnection.commit(); // A slow reader must not hold a transaction open.
       if (page.isEmpty()) {
         return false;

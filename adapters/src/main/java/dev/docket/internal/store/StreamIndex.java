@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
@@ -24,6 +25,9 @@ import org.jooq.SQLDialect;
  * The table {@code docket_stream}, which says in which blocks each stream has entries. It is
  * written with the blocks, so its primary key refuses a stream that begins twice, and a writer that
  * has missed a stream's latest entries.
+ *
+ * <p>A tenant's copies are also listed as if they were one stream, with their origins' positions as
+ * sequence numbers.
  */
 final class StreamIndex {
   static final String TABLE = "docket_stream";
@@ -62,6 +66,9 @@ final class StreamIndex {
     for (LogEntry entry : block) {
       if (!entry.isRemoved() && seen.add(entry.stream())) {
         rows.add(new Row(key(entry.stream()), entry.sequence(), position));
+      }
+      if (entry.isCopy() && seen.add(copiesOf(entry.tenant()))) {
+        rows.add(new Row(key(copiesOf(entry.tenant())), entry.original().position(), position));
       }
     }
     return rows;
@@ -114,6 +121,29 @@ final class StreamIndex {
         from - LogBlock.MAX_EVENTS,
         from,
         from);
+  }
+
+  /** Selects the last block whose first copy of a tenant has its origin at or before a position. */
+  static Lookup copiesAround(String tenant, long origin) {
+    return nearest("<= ? order by stream desc, sequence desc", tenant, origin);
+  }
+
+  /** Selects the block that follows {@link #copiesAround}. */
+  static Lookup copiesAfter(String tenant, long origin) {
+    return nearest("> ? order by stream, sequence", tenant, origin);
+  }
+
+  private static Lookup nearest(String bound, String tenant, long origin) {
+    return new Lookup(
+        "position = (select position from docket_stream where stream = ? and sequence "
+            + bound
+            + " limit 1)",
+        key(copiesOf(tenant)),
+        origin);
+  }
+
+  private static String copiesOf(String tenant) {
+    return StreamId.of("copies", tenant).encode();
   }
 
   /** A page of rows in the order of their keys. */

@@ -52,5 +52,13 @@ public record WatchRun(
     default void onRewind() {
       onOverflow(null);
     }
+
+    /**
+     * The watch has ended because the tenant has moved to another log. A new watch from the same
+     * cursor misses nothing.
+     */
+    default void onMove(@Nullable String lastDeliveredCursor) {
+      onOverflow(lastDeliveredCursor);
+    }
   }
 }

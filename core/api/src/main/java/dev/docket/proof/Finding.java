@@ -20,6 +20,7 @@ public record Finding(Kind kind, @Nullable Long position, @Nullable Long line, S
     SEQUENCE,
     EVIDENCE,
     ERASURE,
+    MOVE,
     CHECKPOINT,
     HEAD,
     SNAPSHOT,

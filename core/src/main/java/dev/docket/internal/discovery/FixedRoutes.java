@@ -224,6 +224,9 @@ record FixedRoutes(ObjectNode document, String tag) {
     post("/admin/jobs/remove", "startRemoval", "Start to remove a tenant for good")
         .body("RemovalRequest")
         .answers(202, "Started. The tenant is refused from now on.", Job.class);
+    post("/admin/jobs/move", "startMove", "Start to move a tenant to another log")
+        .body("MoveRequest")
+        .answers(202, "Started.", Job.class);
     get("/admin/jobs/{jobId}", "job", "A job's progress or result").answers(Job.class);
     get("/admin/export", "exportLog", "Export the log").streams(LINES, "The export.");
   }

@@ -122,13 +122,22 @@ public final class EventCodec {
   /** Throws {@link UnknownEventException} unless upcasters lead to the event's current revision. */
   public LoggedEvent decode(LogEntry entry) {
     Object payload = decodePayload(entry);
+    StreamId stream = StreamId.parse(entry.stream());
+    EventMetadata metadata = EventMetadata.of(entry);
+    if (!entry.isCopy()) {
+      return new LoggedEvent(
+          entry.position(), stream, entry.sequence(), entry.time(), metadata, payload);
+    }
+    Origin origin = requireNonNull(metadata.origin());
     return new LoggedEvent(
-        entry.position(),
-        StreamId.parse(entry.stream()),
+        origin.position(),
+        stream,
         entry.sequence(),
-        entry.time(),
-        EventMetadata.of(entry),
-        payload);
+        LogEntry.instant(origin.timeMicros()),
+        new EventMetadata(origin.left(), metadata.record()),
+        payload,
+        null,
+        new LoggedEvent.Copy(entry.position(), metadata.left(), origin.generation()));
   }
 
   /** False only if the decoded event has none of these members. It costs far less than decoding. */

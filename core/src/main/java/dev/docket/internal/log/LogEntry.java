@@ -1,8 +1,13 @@
 package dev.docket.internal.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +30,9 @@ public record LogEntry(
     byte[] payload,
     byte[] link,
     byte @Nullable [] originalDigest) {
+
+  /** How a copy's metadata starts. */
+  private static final byte[] COPY = "{\"origin\":".getBytes(UTF_8);
 
   /** An entry that has the payload with which it was appended. */
   public LogEntry(
@@ -71,6 +79,36 @@ public record LogEntry(
     return isRedacted() && payload.length == 0;
   }
 
+  /** Whether a move brought it from another log. Its metadata then has an {@link Origin}. */
+  public boolean isCopy() {
+    return metadata.length > COPY.length
+        && Arrays.equals(metadata, 0, COPY.length, COPY, 0, COPY.length);
+  }
+
+  /** This entry as a copy for another log, given the generation that was in force. */
+  LogEntry copied(long generation) {
+    EventMetadata own = EventMetadata.of(this);
+    var origin = new Origin(position, timeMicros, own.left(), generation);
+    return with(position, timeMicros, new EventMetadata(origin, 0, own.record()));
+  }
+
+  /** This copy at its place in a chain. It is still to be {@link #chainedTo chained}. */
+  public LogEntry placedAt(long place, long micros, int left) {
+    EventMetadata own = EventMetadata.of(this);
+    return with(place, micros, new EventMetadata(own.origin(), left, own.record()));
+  }
+
+  /** A copy with the position, time and metadata that it first had, or any other entry as it is. */
+  public LogEntry original() {
+    if (!isCopy()) {
+      return this;
+    }
+    EventMetadata own = EventMetadata.of(this);
+    Origin origin = requireNonNull(own.origin());
+    return with(
+        origin.position(), origin.timeMicros(), new EventMetadata(origin.left(), own.record()));
+  }
+
   public boolean isRedacted() {
     return originalDigest != null;
   }
@@ -83,6 +121,21 @@ public record LogEntry(
   /** The digest of the payload as it is now. */
   public byte[] payloadDigest() {
     return Sha256.of(payload);
+  }
+
+  private LogEntry with(long position, long timeMicros, EventMetadata metadata) {
+    return new LogEntry(
+        position,
+        stream,
+        sequence,
+        type,
+        revision,
+        tenant,
+        timeMicros,
+        Json.bytes(metadata),
+        payload,
+        link,
+        originalDigest);
   }
 
   private LogEntry with(byte[] payload, byte[] link, byte @Nullable [] originalDigest) {

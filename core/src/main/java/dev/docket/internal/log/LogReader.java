@@ -11,6 +11,10 @@ import java.util.stream.Stream;
  * Reads the log as one transaction sees it. Every list is a page, in order: it may stop short of
  * its limit to bound memory, but is empty only at the end. Only {@link #at} and {@link #storedPage}
  * show the entries of a removed tenant.
+ *
+ * <p>A move leaves a gap in the positions, and gives a tenant positions that are not those of its
+ * entries in the chain. So a position from a read model, a payload or a caller is looked up in
+ * {@link #of}.
  */
 public interface LogReader {
   /** The most entries in any page. */
@@ -25,6 +29,74 @@ public interface LogReader {
   }
 
   Optional<LogEntry> at(long position);
+
+  /** The entry at a position or, where there is none, the last before it. */
+  default Optional<LogEntry> lastUpTo(long position) {
+    return at(Math.min(position, head()));
+  }
+
+  /** The position that follows one, past any gap. */
+  default long nextAfter(long position) {
+    return position + 1;
+  }
+
+  /** The end of a step over about this many entries, which is {@code upTo} at most. */
+  default long advance(long after, long entries, long upTo) {
+    return upTo - after <= entries ? upTo : Math.min(upTo, nextAfter(after) - 1 + entries);
+  }
+
+  /** The log with a tenant's own positions. Unless the tenant moved here, that is this one. */
+  default LogReader of(String tenant) {
+    return MovedTenantLog.of(this, tenant);
+  }
+
+  /** The log as it is stored. */
+  default LogReader chain() {
+    return this;
+  }
+
+  /** The position of {@link #arrived}, or 0. Earlier positions were given by other logs. */
+  default long arrival() {
+    return 0;
+  }
+
+  /** Present in the log {@link #of} a tenant that moved here. */
+  default Optional<MoveEvent.Arrived> arrived() {
+    return Optional.empty();
+  }
+
+  /** Tells this history from that of any other store. No move changes it. */
+  default String firstLink() {
+    return arrived()
+        .map(MoveEvent.Arrived::firstLink)
+        .orElseGet(() -> markAt(1).orElseThrow().link());
+  }
+
+  /** A tenant's copies in the last block whose first has its origin at or before a position. */
+  default List<LogEntry> copiesAround(String tenant, long origin) {
+    return List.of();
+  }
+
+  /** A tenant's copies in the block that follows {@link #copiesAround}. */
+  default List<LogEntry> copiesAfter(String tenant, long origin) {
+    return List.of();
+  }
+
+  /** A tenant's last copy whose origin is at or before a position. */
+  default Optional<LogEntry> lastCopyUpTo(String tenant, long origin) {
+    return copiesAround(tenant, origin).stream()
+        .takeWhile(copy -> copy.original().position() <= origin)
+        .reduce((earlier, later) -> later);
+  }
+
+  /** Where the chain holds the event that a tenant knows by a position. */
+  default long placeOf(String tenant, long position) {
+    return chain()
+        .lastCopyUpTo(tenant, position)
+        .filter(copy -> copy.original().position() == position)
+        .map(LogEntry::position)
+        .orElse(position);
+  }
 
   /** Empty past the log's end. Position 0 has {@link LogMark#ORIGIN}. */
   Optional<LogMark> markAt(long position);
@@ -96,12 +168,12 @@ public interface LogReader {
     long high = head();
     while (low < high) {
       long middle = (low + high + 1) / 2;
-      if (at(middle).orElseThrow().time().isAfter(time)) {
+      if (lastUpTo(middle).filter(entry -> entry.time().isAfter(time)).isPresent()) {
         high = middle - 1;
       } else {
         low = middle;
       }
     }
-    return low;
+    return lastUpTo(low).map(LogEntry::position).orElse(0L);
   }
 }

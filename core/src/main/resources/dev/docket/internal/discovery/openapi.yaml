@@ -215,6 +215,12 @@ components:
       properties:
         checkpoint: {$ref: "#/components/schemas/Checkpoint"}
         publicKey: {type: string}
+    MoveRequest:
+      type: object
+      required: [tenant, to]
+      properties:
+        tenant: {type: string}
+        to: {type: string}
     RebuildRequest:
       type: object
       required: [projections]

@@ -59,6 +59,7 @@ import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.ListNodes;
 import dev.docket.maintenance.ListTenants;
+import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.StartVerification;
@@ -120,6 +121,7 @@ public final class Endpoints {
           entry(StartVerification.class, post("/admin/jobs/verify")),
           entry(StartRebuild.class, post("/admin/jobs/rebuild")),
           entry(StartRemoval.class, post("/admin/jobs/remove")),
+          entry(StartMove.class, post("/admin/jobs/move")),
           entry(GetJob.class, get("/admin/jobs/{jobId}")),
           entry(ListClusters.class, get("/clusters")),
           entry(ListHistory.class, get(CLUSTER + "/history")),

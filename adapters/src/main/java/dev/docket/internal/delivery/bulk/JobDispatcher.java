@@ -5,6 +5,7 @@ import dev.docket.internal.bulk.JobService;
 import dev.docket.internal.bulk.JobSteps;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogTail;
+import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.bulk.JobReader;
 import dev.docket.internal.projection.bulk.ScheduleTimes;
@@ -151,6 +152,26 @@ public final class JobDispatcher implements AutoCloseable {
     drive(job);
   }
 
+  /** By key, each schedule's first firing that is not recorded. */
+  public Map<String, Instant> nextFirings(ReadSnapshot snapshot) {
+    return firer.times().all(snapshot).stream()
+        .collect(Collectors.toMap(ScheduleTimes.Times::key, ScheduleTimes.Times::next));
+  }
+
+  /**
+   * Takes over a tenant that has moved here: starts the firings that it missed between the two
+   * logs, and drives its jobs.
+   *
+   * @param missed the other log's {@link #nextFirings} when the tenant left
+   */
+  public void takeOver(String tenant, Map<String, Instant> missed, Instant arrivedAt) {
+    firer.fireMissed(tenant, missed, arrivedAt);
+    store.read(snapshot -> new JobReader(snapshot).running()).stream()
+        .map(JobReader.Running::job)
+        .filter(job -> job.tenant().equals(tenant))
+        .forEach(this::adopt);
+  }
+
   /**
    * On the calling thread, runs the jobs as far as they go, or else fires one schedule that is due.
    */
@@ -184,6 +205,10 @@ public final class JobDispatcher implements AutoCloseable {
 
   private Work work(ReadSnapshot snapshot) {
     List<JobReader.Running> running = new JobReader(snapshot).running();
+    if (!running.isEmpty()) {
+      String absent = MoveStatus.in(snapshot.log()).absentTenant();
+      running.removeIf(each -> each.job().tenant().equals(absent));
+    }
     return new Work(snapshot.program(), running, firer.first(snapshot, running));
   }
 

@@ -1,6 +1,7 @@
 package dev.docket.internal.delivery.bulk;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
@@ -11,6 +12,7 @@ import dev.docket.internal.bulk.JobKey;
 import dev.docket.internal.bulk.JobService;
 import dev.docket.internal.bulk.ScheduleKeys;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.projection.bulk.JobReader;
 import dev.docket.internal.projection.bulk.JobSelection;
 import dev.docket.internal.projection.bulk.ScheduleTimes;
@@ -18,6 +20,7 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.instance.RowCountTable;
 import dev.docket.internal.support.Faults;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -39,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
 
   private static final int TENANTS_AT_ONCE = 64;
+  private static final Duration MAX_CLOCK_SKEW = Duration.ofSeconds(5);
 
   /**
    * The schedule whose firing is first. One whose last firing still has a job running is left out,
@@ -67,7 +71,13 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
                 requireNonNull(program.blueprint().actions().get(schedule.call().action()))
                     .entity());
     List<String> tenants =
-        store.read(snapshot -> RowCountTable.tenants(snapshot, program.codec(entity).id()));
+        store.read(
+            snapshot -> {
+              String absent = MoveStatus.in(snapshot.log()).absentTenant();
+              return RowCountTable.tenants(snapshot, program.codec(entity).id()).stream()
+                  .filter(tenant -> !tenant.equals(absent))
+                  .toList();
+            });
     for (int from = 0; from < tenants.size(); from += TENANTS_AT_ONCE) {
       List<String> some = tenants.subList(from, Math.min(tenants.size(), from + TENANTS_AT_ONCE));
       Map<JobKey, CompletableFuture<Boolean>> opened = new LinkedHashMap<>();
@@ -84,6 +94,32 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
           });
     }
     Faults.await(jobs.recordFiring(firing));
+  }
+
+  /**
+   * Starts one tenant's jobs for the firings from some instants until it arrived, which this log
+   * may have recorded without it. A job that exists already is not started again.
+   */
+  void fireMissed(String tenant, Map<String, Instant> first, Instant arrivedAt) {
+    Program program = store.read(ReadSnapshot::program);
+    for (ScheduleTimes.Times each : store.read(times::all)) {
+      Schedule schedule = each.schedule();
+      Instant last = requireNonNullElse(each.last(), arrivedAt);
+      Instant until =
+          last.isAfter(arrivedAt) && last.isBefore(arrivedAt.plus(MAX_CLOCK_SKEW))
+              ? last
+              : arrivedAt;
+      for (Instant at = first.getOrDefault(each.key(), Instant.MAX);
+          !at.isAfter(until);
+          at = schedule.cron().next(at)) {
+        at = schedule.runsAllMissed() ? at : schedule.cron().latest(at, until);
+        JobEvent.Firing firing = ScheduleKeys.firing(program, schedule, at);
+        start(program, schedule, firing, tenant)
+            .ifPresent(
+                start ->
+                    Faults.await(jobs.open(JobKey.forFiring(tenant, firing), start, null, false)));
+      }
+    }
   }
 
   /** The event that starts a job for a schedule. */

@@ -30,7 +30,11 @@ public record DomainEventFeed(ReadStore store) {
       throw ErrorCode.REQUEST_INVALID.refusal(
           "limit must be from 0 to " + ReadDomainEvents.MAX_LIMIT + ".");
     }
-    return store.read(snapshot -> page(snapshot, query, start(snapshot, query.after())));
+    return store.read(
+        whole -> {
+          ReadSnapshot snapshot = whole.of(query.actor().tenant());
+          return page(snapshot, query, start(snapshot, query.after()));
+        });
   }
 
   /** Runs the listener when there may be more to read. Returns the action that removes it. */
@@ -47,7 +51,8 @@ public record DomainEventFeed(ReadStore store) {
       return new ReadDomainEvents.Page(
           List.of(), FeedTokens.text(after), read < snapshot.position());
     }
-    long upTo = Math.min(snapshot.position(), read + LogEventSource.POSITIONS_PER_READ);
+    long upTo =
+        snapshot.log().advance(read, LogEventSource.POSITIONS_PER_READ, snapshot.position());
     List<ReadDomainEvents.Entry> entries = new ArrayList<>();
     // It ends with the first page of the log that has events, since a page bounds their bytes.
     while (entries.isEmpty() && read < upTo) {
@@ -108,7 +113,7 @@ public record DomainEventFeed(ReadStore store) {
   }
 
   private static LogToken tokenAfter(ReadSnapshot snapshot, long position) {
-    return snapshot.log().at(position).map(entry -> token(entry, LAST_NUMBER)).orElse(ORIGIN);
+    return snapshot.log().lastUpTo(position).map(entry -> token(entry, LAST_NUMBER)).orElse(ORIGIN);
   }
 
   private static LogToken token(LogEntry entry, long number) {

@@ -68,7 +68,7 @@ public final class RealtimeBroadcaster implements AutoCloseable {
       LogMark head = store.read(ReadSnapshot::head);
       return new ReadBroadcasts.Page(List.of(), head.position(), head.link(), false);
     }
-    Found found = store.read(snapshot -> find(snapshot, query, after));
+    Found found = store.read(snapshot -> find(snapshot.of(query.actor().tenant()), query, after));
     List<ReadBroadcasts.Broadcast> visible = new ArrayList<>();
     for (var delivered : found.items().entrySet()) {
       OutboxReader.Item item = delivered.getValue();

@@ -8,7 +8,9 @@ import dev.docket.internal.action.execution.ActionExecutor;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.effect.ErasedEffects;
+import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LogTail;
+import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.projection.audit.CurrentIndex;
 import dev.docket.internal.projection.audit.RecordIndex;
 import dev.docket.internal.projection.audit.RecordMentions;
@@ -20,13 +22,18 @@ import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.store.EmbeddedH2;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
+import dev.docket.internal.tenancy.TenantNotHeld;
+import dev.docket.internal.tenancy.TenantScope;
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
   private static final Duration FAULT_BACKOFF = Duration.ofSeconds(10);
+  private static final Duration MOVE_PAUSE = Duration.ofMillis(200);
   private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(20);
 
   /** How long an answer waits. The erasure goes on after that. */
@@ -48,18 +56,22 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
   private final AsyncReadModelRunner asyncModels;
   private final RecordIndex index;
   private final ErasureWriter writer;
+  private final Function<String, Eraser> holders;
   private final ScheduledThreadPoolExecutor thread =
       new ScheduledThreadPoolExecutor(1, Threads.named("docket-eraser"));
 
   /** The log's state when nothing was last found to do. */
   private LogTail.@Nullable State seen;
 
+  /** {@code holders} gives the eraser of the log that holds a tenant. */
   public Eraser(
       ReadStore store,
       ProgramCache programs,
       AsyncReadModelRunner asyncModels,
       RecordIndex index,
-      ErasureWriter writer) {
+      ErasureWriter writer,
+      Function<String, Eraser> holders) {
+    this.holders = holders;
     this.store = store;
     this.programs = programs;
     this.asyncModels = asyncModels;
@@ -76,24 +88,63 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
 
   @Override
   public CompletableFuture<StoredRecord> finish(String tenant, String recordId) {
-    Supplier<StoredRecord> record =
-        () ->
-            store.read(
-                snapshot -> StoredRecord.read(snapshot.log(), tenant, recordId).orElseThrow());
-    return submit(
-            () -> {
-              StoredRecord begun = record.get();
-              store.read(snapshot -> begun.erasures(snapshot.log())).forEach(this::finish);
-              return record.get();
-            })
+    var answer = new CompletableFuture<StoredRecord>();
+    finishLater(tenant, recordId, answer, Duration.ZERO);
+    return answer
         .orTimeout(WAIT_LIMIT.toSeconds(), TimeUnit.SECONDS)
         .exceptionallyCompose(
             failure -> CompletableFuture.failedFuture(unfinished(recordId, failure)));
   }
 
+  /** While the tenant moves, it tries again and again, in whichever log holds the tenant then. */
+  private void finishLater(
+      String tenant, String recordId, CompletableFuture<StoredRecord> answer, Duration delay) {
+    Runnable attempt =
+        () -> {
+          try {
+            finishHere(tenant, recordId).ifPresent(answer::complete);
+            if (!answer.isDone()) {
+              holders.apply(tenant).finishLater(tenant, recordId, answer, MOVE_PAUSE);
+            }
+          } catch (RuntimeException | Error failure) {
+            answer.completeExceptionally(failure);
+          }
+        };
+    try {
+      var unused = thread.schedule(attempt, delay.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (RejectedExecutionException stopped) {
+      answer.completeExceptionally(stopped);
+    }
+  }
+
+  /** Empty if the tenant is moving, or has left this log. */
+  private Optional<StoredRecord> finishHere(String tenant, String recordId) {
+    Function<LogReader, StoredRecord> record =
+        log -> StoredRecord.read(log, tenant, recordId).orElseThrow();
+    try {
+      return read(tenant, log -> places(log, tenant, record.apply(log))).stream()
+              .allMatch(this::finish)
+          ? Optional.of(read(tenant, record))
+          : Optional.empty();
+    } catch (RuntimeException failure) {
+      if (TenantNotHeld.is(failure)) {
+        return Optional.empty();
+      }
+      throw failure;
+    }
+  }
+
+  private <T> T read(String tenant, Function<LogReader, T> reader) {
+    return TenantScope.during(
+        tenant, () -> store.read(snapshot -> reader.apply(snapshot.log().of(tenant))));
+  }
+
   @Override
   public ActionRecord withCancelledEffects(ActionRecord answer, StoredRecord record, Actor viewer) {
-    return store.read(snapshot -> ErasedEffects.by(snapshot.log(), record)).addTo(answer, viewer);
+    return holders
+        .apply(viewer.tenant())
+        .read(viewer.tenant(), log -> ErasedEffects.by(log, record))
+        .addTo(answer, viewer);
   }
 
   /** Takes up every erasure that has begun, and says whether all are then complete. */
@@ -101,6 +152,10 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
     return store.read(snapshot -> snapshot.program().blueprint().hasSubjects())
         ? submit(this::finishUnfinished)
         : CompletableFuture.completedFuture(true);
+  }
+
+  private static List<Long> places(LogReader log, String tenant, StoredRecord record) {
+    return record.erasures(log).stream().map(position -> log.placeOf(tenant, position)).toList();
   }
 
   private <T> CompletableFuture<T> submit(Supplier<T> work) {
@@ -148,22 +203,33 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
     return all;
   }
 
-  private void finish(long position) {
+  /** Returns false if the erasure has to wait for its tenant's move to end. */
+  private boolean finish(long position) {
     if (store.read(snapshot -> ErasureRun.isComplete(snapshot.log(), position))) {
-      return;
+      return true;
     }
-    store.runExclusiveJob(
-        LOCK_TIMEOUT,
-        job -> {
-          if (!ErasureRun.isComplete(job.log(), position)) {
-            requireRunning();
-            EmbeddedH2.INSTANCE.requestRewrite(job.sql());
-            var run = new ErasureRun(job, programs, writer, position);
-            run.redact(this::currentIndex, this::requireRunning);
-            run.complete(asyncModels);
-          }
-          return true;
-        });
+    return !store.read(snapshot -> isMoving(snapshot.log(), position))
+        && store.runExclusiveJob(
+            LOCK_TIMEOUT,
+            job -> {
+              if (isMoving(job.log(), position)) {
+                return false;
+              }
+              if (!ErasureRun.isComplete(job.log(), position)) {
+                requireRunning();
+                EmbeddedH2.INSTANCE.requestRewrite(job.sql());
+                var run = new ErasureRun(job, programs, writer, position);
+                run.redact(this::currentIndex, this::requireRunning);
+                run.complete(asyncModels);
+              }
+              return true;
+            });
+  }
+
+  /** A move begins under the rebuild lock, and copies entries that must not change meanwhile. */
+  private static boolean isMoving(LogReader log, long position) {
+    String moving = MoveStatus.in(log).movingTenant();
+    return !moving.isEmpty() && log.at(position).orElseThrow().tenant().equals(moving);
   }
 
   private CurrentIndex currentIndex() {

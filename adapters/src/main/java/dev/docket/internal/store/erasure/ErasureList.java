@@ -68,7 +68,7 @@ public final class ErasureList {
           EntityCodec codec =
               today
                   .codec(subject.entityId())
-                  .or(() -> programs.at(log, event.position()).codec(subject.entityId()))
+                  .or(() -> programs.of(log, event).codec(subject.entityId()))
                   .orElseThrow();
           erasures.add(
               new Erasure(
@@ -128,15 +128,15 @@ public final class ErasureList {
   }
 
   private static Optional<Result> reasonToSkip(Erasure erasure, ReadSnapshot snapshot) {
-    if (StoredRecord.read(snapshot.log(), erasure.tenant(), erasure.recordId())
+    LogReader log = snapshot.log().of(erasure.tenant());
+    if (StoredRecord.read(log, erasure.tenant(), erasure.recordId())
         .filter(
             record ->
-                record.erasures(snapshot.log()).stream()
+                record.erasures(log).stream()
                     .anyMatch(
                         position ->
                             InstanceStream.of(
-                                    StreamId.parse(
-                                        snapshot.log().at(position).orElseThrow().stream()))
+                                    StreamId.parse(log.at(position).orElseThrow().stream()))
                                 .id()
                                 .equals(erasure.id())))
         .isPresent()) {

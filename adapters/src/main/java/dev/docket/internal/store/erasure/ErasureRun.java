@@ -45,6 +45,7 @@ final class ErasureRun {
       LogFormat.CODEC.namesOf(List.of(ErasureEvent.Step.class, EffectEvent.Erased.class));
 
   private final JobConnection job;
+  private final LogReader log;
   private final ProgramCache programs;
   private final ErasureWriter writer;
   private final InstanceStream subject;
@@ -53,7 +54,7 @@ final class ErasureRun {
   private final List<Long> steps = new ArrayList<>();
   private PreparedStep pending;
 
-  /** Reads the erasure that the {@code instance.erased} event at a position began. */
+  /** Reads the erasure that the {@code instance.erased} event at a position of the chain began. */
   ErasureRun(JobConnection job, ProgramCache programs, ErasureWriter writer, long position) {
     this.job = job;
     this.programs = programs;
@@ -61,15 +62,16 @@ final class ErasureRun {
     LoggedEvent erased = LogFormat.CODEC.decode(job.log().at(position).orElseThrow());
     subject = InstanceStream.of(erased.stream());
     record = requireNonNull(erased.metadata().record());
-    stream = ErasureEvent.stream(subject.tenant(), position);
+    log = job.log().of(subject.tenant());
+    stream = ErasureEvent.stream(subject.tenant(), erased.position());
     job.log().entries(stream.encode(), 0).forEach(step -> steps.add(step.position()));
-    pending = new PreparedStep(subject.tenant(), job.log(), programs);
+    pending = new PreparedStep(subject.tenant(), log, programs);
   }
 
   /** The removal of its tenant leaves an erasure nothing to do. */
   static boolean isComplete(LogReader log, long position) {
     LogEntry erased = log.at(position).orElseThrow();
-    StreamId stream = ErasureEvent.stream(erased.tenant(), position);
+    StreamId stream = ErasureEvent.stream(erased.tenant(), erased.original().position());
     return erased.isRemoved()
         || PendingRemoval.coveredIn(log).test(erased)
         || !log.positions(
@@ -113,7 +115,7 @@ final class ErasureRun {
     ReadModelVersion instances =
         ReadModelCatalog.load(job.sql(), 0, program).version(InstanceReadModel.MODEL);
     return new Redactor(
-        job.log(),
+        log,
         generation -> programs.generation(job.log(), generation),
         program,
         new StoredInstances(job.sql(), instances, program).state(subject.tenant()),
@@ -124,7 +126,7 @@ final class ErasureRun {
   private void commit(CurrentIndex index) {
     if (!pending.isEmpty()) {
       steps.add(writer.commit(nextSlot(), pending, index));
-      pending = new PreparedStep(subject.tenant(), job.log(), programs);
+      pending = new PreparedStep(subject.tenant(), log, programs);
     }
   }
 

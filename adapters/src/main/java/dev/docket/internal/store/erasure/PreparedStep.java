@@ -140,7 +140,9 @@ final class PreparedStep {
     LoggedEvent original = LogFormat.CODEC.decode(entry);
     // The copy gets a new salt. It may hold other subjects' values, and its digest stays for ever.
     byte[] copy = LogFormat.CODEC.encodePayload(payload);
-    copies.put(position, entry.redactedTo(copy));
+    LogEntry stored =
+        position < log.arrival() ? log.chain().lastCopyUpTo(tenant, position).orElseThrow() : entry;
+    copies.put(position, stored.redactedTo(copy));
     bytes += entry.payloadBytes();
     if (payload instanceof InstanceEvent change) {
       ranges(InstanceStream.of(original.stream())).add(original, change);

@@ -3,6 +3,8 @@ package dev.docket.internal.store.file;
 import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.effect.EffectHistory;
+import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.projection.audit.CurrentIndex;
@@ -24,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /** Deletes expired uploads, and the bytes of those that no record came to cite. */
@@ -108,8 +111,12 @@ public final class UploadSweeper implements AutoCloseable {
   }
 
   private boolean hasExpired() {
-    return store.read(
-        snapshot -> !new UploadTable(snapshot.sql()).expired(clock.instant(), 1).isEmpty());
+    return store.read(snapshot -> !expired(snapshot.sql(), snapshot.log(), 1).isEmpty());
+  }
+
+  /** A moving tenant's are left, since a record that is yet to be copied may cite the same file. */
+  private List<UploadTable.Expired> expired(DSLContext sql, LogReader log, int limit) {
+    return new UploadTable(sql).expired(clock.instant(), MoveStatus.in(log).movingTenant(), limit);
   }
 
   private boolean handle(@Nullable CurrentIndex current) {
@@ -117,7 +124,8 @@ public final class UploadSweeper implements AutoCloseable {
     Instant now = clock.instant();
     boolean changed = false;
 
-    for (UploadTable.Expired upload : uploads.expired(now, UPLOADS_PER_COMMIT)) {
+    for (UploadTable.Expired upload :
+        expired(uploads.sql(), collector.live().log(), UPLOADS_PER_COMMIT)) {
       if (!upload.effect().isEmpty()
           && EffectHistory.isLive(collector.live().log(), upload.tenant(), upload.effect())) {
         uploads.extend(upload.tenant(), upload.handle(), now.plus(FileService.LIFETIME));

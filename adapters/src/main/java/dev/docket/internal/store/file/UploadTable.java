@@ -23,8 +23,21 @@ import org.jooq.DSLContext;
 public record UploadTable(DSLContext sql) implements Uploads {
   static final Pattern HANDLE = Pattern.compile("[0-9a-f]{32}");
 
+  private static final String COLUMNS =
+      "handle, actor, effect, name, media_type, bytes, sha256, stored, used, expires_us";
+
   /** An upload whose time is up. */
   record Expired(String tenant, String handle, String effect, String sha256, boolean used) {}
+
+  /** An upload as it is stored, apart from its tenant. */
+  public record Row(
+      String handle,
+      String actor,
+      String effect,
+      FileValue file,
+      boolean stored,
+      boolean used,
+      long expiresMicros) {}
 
   /** How many unused uploads an owner has, and their size. */
   record Usage(long files, long bytes) {}
@@ -53,17 +66,17 @@ public record UploadTable(DSLContext sql) implements Uploads {
   }
 
   void insert(Owner owner, String handle, FileValue file, Instant expiresAt) {
-    sql.execute(
-        "insert into docket_upload (tenant, handle, actor, effect, name, media_type, bytes, sha256, stored, used, expires_us) values (?, ?, ?, ?, ?, ?, ?, ?, false, false, ?)",
+    insert(
         owner.tenant(),
-        handle,
-        owner.actor(),
-        owner.effect(),
-        file.name(),
-        file.mediaType(),
-        file.bytes(),
-        file.sha256(),
-        LogEntry.micros(expiresAt));
+        List.of(
+            new Row(
+                handle,
+                owner.actor(),
+                owner.effect(),
+                file,
+                false,
+                false,
+                LogEntry.micros(expiresAt))));
   }
 
   /** Returns whether there is such an upload. */
@@ -94,10 +107,75 @@ public record UploadTable(DSLContext sql) implements Uploads {
         .orElseThrow();
   }
 
-  List<Expired> expired(Instant now, int limit) {
+  /** A tenant's uploads, in the order of their handles. */
+  public List<Row> page(String tenant, String after, int limit) {
+    return select(
+        "tenant = ? and handle > ? order by tenant, handle limit ?", tenant, after, limit);
+  }
+
+  public List<Row> rows(String tenant, List<String> handles) {
+    return select("tenant = ? and handle = any(?)", tenant, handles.toArray(String[]::new));
+  }
+
+  /** Stores rows in place of any with the same handles. */
+  public void replace(String tenant, List<Row> rows) {
+    delete(tenant, rows.stream().map(Row::handle).toList());
+    insert(tenant, rows);
+  }
+
+  private void insert(String tenant, List<Row> rows) {
+    JdbcStatements.batch(
+        sql,
+        "insert into docket_upload (tenant, "
+            + COLUMNS
+            + ") values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        rows,
+        (insert, row) -> {
+          insert.setString(1, tenant);
+          insert.setString(2, row.handle());
+          insert.setString(3, row.actor());
+          insert.setString(4, row.effect());
+          insert.setString(5, row.file().name());
+          insert.setString(6, row.file().mediaType());
+          insert.setLong(7, row.file().bytes());
+          insert.setString(8, row.file().sha256());
+          insert.setBoolean(9, row.stored());
+          insert.setBoolean(10, row.used());
+          insert.setLong(11, row.expiresMicros());
+        });
+  }
+
+  /** The size of all the files that a tenant's uploads have stored. */
+  public long storedBytes(String tenant) {
+    return JdbcStatements.query(
+            sql,
+            "select coalesce(sum(bytes), 0) from docket_upload where tenant = ? and stored",
+            row -> row.getLong(1),
+            tenant)
+        .get(0);
+  }
+
+  private List<Row> select(String condition, Object... parameters) {
     return JdbcStatements.query(
         sql,
-        "select tenant, handle, effect, sha256, used from docket_upload where expires_us <= ? order by expires_us limit ?",
+        "select " + COLUMNS + " from docket_upload where " + condition,
+        row ->
+            new Row(
+                row.getString(1),
+                row.getString(2),
+                row.getString(3),
+                new FileValue(row.getString(4), row.getString(5), row.getLong(6), row.getString(7)),
+                row.getBoolean(8),
+                row.getBoolean(9),
+                row.getLong(10)),
+        parameters);
+  }
+
+  /** Those of all tenants but one. */
+  List<Expired> expired(Instant now, String except, int limit) {
+    return JdbcStatements.query(
+        sql,
+        "select tenant, handle, effect, sha256, used from docket_upload where expires_us <= ? and tenant <> ? order by expires_us limit ?",
         row ->
             new Expired(
                 row.getString(1),
@@ -106,6 +184,7 @@ public record UploadTable(DSLContext sql) implements Uploads {
                 row.getString(4),
                 row.getBoolean(5)),
         LogEntry.micros(now),
+        except,
         limit);
   }
 

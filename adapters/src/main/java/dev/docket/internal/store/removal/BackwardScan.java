@@ -29,7 +29,8 @@ final class BackwardScan {
   }
 
   /** A page is limited by size, so the range shrinks until one reaches its end. */
-  private static List<LogEntry> pageUpTo(LogReader log, long last) {
+  private static List<LogEntry> pageUpTo(LogReader log, long position) {
+    long last = log.lastUpTo(position).orElseThrow().position();
     for (long length = Math.min(last, LogReader.PAGE); ; ) {
       List<LogEntry> page = log.storedPage(last - length, last, Set.of());
       if (page.get(page.size() - 1).position() == last) {

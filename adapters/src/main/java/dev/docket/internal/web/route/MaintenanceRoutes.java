@@ -9,6 +9,7 @@ import dev.docket.internal.web.http.Body;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.Job;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
 import dev.docket.maintenance.StartVerification;
@@ -45,6 +46,8 @@ record MaintenanceRoutes(Docket docket, LogExporter exporter) {
 
   record RemovalBody(String tenant) {}
 
+  record MoveBody(String tenant, String to) {}
+
   @PostMapping("/admin/verify")
   Verification verify(Actor actor, @Body ObjectNode body) {
     VerifyBody given = read(actor, body, VerifyBody.class, VERIFY_MEMBERS);
@@ -80,6 +83,13 @@ record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   Job startRemoval(Actor actor, @Body ObjectNode body) {
     return docket.call(
         new StartRemoval(actor, read(actor, body, RemovalBody.class, "tenant, a name").tenant()));
+  }
+
+  @PostMapping("/admin/jobs/move")
+  @ResponseStatus(HttpStatus.ACCEPTED)
+  Job startMove(Actor actor, @Body ObjectNode body) {
+    MoveBody given = read(actor, body, MoveBody.class, "tenant, and to, the name of a log");
+    return docket.call(new StartMove(actor, given.tenant(), given.to()));
   }
 
   @GetMapping("/admin/jobs/{jobId}")

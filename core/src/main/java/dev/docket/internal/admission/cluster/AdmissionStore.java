@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Where clusters are kept. {@code AdmissionStoreContract} in the fixtures says what must hold. */
 public interface AdmissionStore {
@@ -25,6 +26,9 @@ public interface AdmissionStore {
   /** The durable head of the log, which advances with commits from any node. */
   LogTail tail();
 
-  /** The clusters with a journal event at {@code after < position <= upTo}. */
-  Set<ClusterId> changedBetween(long after, long upTo);
+  /**
+   * The clusters with a journal event at {@code after < position <= upTo}. If a tenant left the log
+   * there, also those that {@code watched} gives.
+   */
+  Set<ClusterId> changedBetween(long after, long upTo, Supplier<Set<ClusterId>> watched);
 }

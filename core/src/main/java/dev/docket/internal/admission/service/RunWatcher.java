@@ -8,6 +8,8 @@ import dev.docket.internal.admission.cluster.AdmissionStore;
 import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterView;
 import dev.docket.internal.admission.protocol.SequentialId;
+import dev.docket.internal.tenancy.TenantNotHeld;
+import dev.docket.internal.tenancy.TenantScope;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -136,9 +138,14 @@ final class RunWatcher implements WatchRun.Subscription {
       synchronized (this) {
         woken = false;
       }
-      fetched = store.read(cluster, this::readPage);
+      fetched = TenantScope.during(cluster.tenant(), () -> store.read(cluster, this::readPage));
       failing = false;
     } catch (RuntimeException failure) {
+      if (TenantNotHeld.is(failure)) {
+        target.onMove(lastDelivered());
+        close();
+        return;
+      }
       if (!failing) {
         LOG.warn("A watcher cannot read its run, and will keep trying", failure);
       }
@@ -152,8 +159,7 @@ final class RunWatcher implements WatchRun.Subscription {
     }
     // Events that were already stored when the watch opened do not count as lag.
     if (fetched.lastCursor() - Math.max(delivered, liveAfter(fetched)) > WatchRun.MAX_LAG) {
-      target.onOverflow(
-          delivered == origin.afterCursor() ? null : SequentialId.CURSOR.id(delivered));
+      target.onOverflow(lastDelivered());
       close();
     } else if (fetched.events().isEmpty()) {
       becomeIdle().forEach(done -> done.complete(null));
@@ -161,6 +167,10 @@ final class RunWatcher implements WatchRun.Subscription {
       page.addAll(fetched.events());
       registry.run(this::step);
     }
+  }
+
+  private @Nullable String lastDelivered() {
+    return delivered == origin.afterCursor() ? null : SequentialId.CURSOR.id(delivered);
   }
 
   private boolean isRewound() {

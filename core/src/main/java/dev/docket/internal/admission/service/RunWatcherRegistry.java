@@ -150,7 +150,7 @@ final class RunWatcherRegistry implements AutoCloseable {
     try {
       changed =
           seen.timeline() == durable.timeline()
-              ? store.changedBetween(seen.position(), durable.position())
+              ? store.changedBetween(seen.position(), durable.position(), this::watched)
               : watched();
     } catch (RuntimeException failure) {
       Faults.report("The log could not be followed, so every watcher looks for itself", failure);

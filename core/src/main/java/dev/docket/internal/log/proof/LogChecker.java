@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks a log's entries in order, whether they come from a database or an export: the hash chain,
- * positions, stream sequences, units of work, cited documents, redactions and removals.
+ * positions, stream sequences, units of work, cited documents, redactions, removals and moves.
  */
 public final class LogChecker implements AutoCloseable {
   private static final long SUPPLIED = 0;
@@ -37,6 +37,7 @@ public final class LogChecker implements AutoCloseable {
   private final SpillingIndex sequences = new SpillingIndex();
   private final SpillingIndex documents = new SpillingIndex();
   private final RedactionCheck redactions = new RedactionCheck();
+  private final ArrivalCheck arrivals = new ArrivalCheck();
   private final RemovalCheck removals = new RemovalCheck();
 
   /** By tenant, its removed entries that the checkpoint covers, until their removal is met. */
@@ -45,7 +46,7 @@ public final class LogChecker implements AutoCloseable {
   private long position;
   private byte[] link = HashChain.origin();
   private long timeMicros = Long.MIN_VALUE;
-  private int leftInUnit;
+  private long leftInUnit;
   private long citations;
   private long redactionsSinceCheckpoint;
 
@@ -92,10 +93,11 @@ public final class LogChecker implements AutoCloseable {
       sequences.add(entry.stream(), new Entry(entry.sequence(), entry.position(), line));
       redactions.accept(entry, event, line);
     }
+    arrivals.accept(entry, event);
     position = entry.position();
     link = entry.link();
     timeMicros = entry.timeMicros();
-    leftInUnit = event.metadata().left();
+    leftInUnit = event.endOfStoredUnit() - position;
     if (checkpoint != null
         && checkpoint.position() == position
         && !checkpoint.link().equals(link())) {
@@ -116,7 +118,7 @@ public final class LogChecker implements AutoCloseable {
     boolean later = entry.position() > covered;
     if (!later && entry.isRemoved()) {
       removedUnderCheckpoint.merge(entry.tenant(), 1L, Long::sum);
-    } else if (later && payload instanceof ErasureEvent.Step step) {
+    } else if (later && !entry.isCopy() && payload instanceof ErasureEvent.Step step) {
       redactionsSinceCheckpoint += step.copies().headMap(covered + 1).size();
     } else if (payload instanceof RemovalEvent.Started removal) {
       Long entries = removedUnderCheckpoint.remove(removal.tenant());
@@ -167,7 +169,7 @@ public final class LogChecker implements AutoCloseable {
   }
 
   private void requireChained(LogEntry entry) {
-    if (entry.position() != position + 1) {
+    if (entry.position() != position + 1 && !followsGap(entry)) {
       throw gap();
     }
     if (!Arrays.equals(entry.link(), HashChain.link(link, entry))) {
@@ -176,6 +178,10 @@ public final class LogChecker implements AutoCloseable {
           entry.position(),
           "The link does not follow from this event and the link before it. An event was altered, moved or put in.");
     }
+  }
+
+  private boolean followsGap(LogEntry entry) {
+    return entry.position() > position && ArrivalCheck.justifiesGap(decode(entry));
   }
 
   /** A removed entry stands for its own payload. */
@@ -213,7 +219,7 @@ public final class LogChecker implements AutoCloseable {
     if (entry.timeMicros() < timeMicros) {
       throw damage(Kind.ENTRY, entry.position(), "The time is before that of the event before.");
     }
-    int left = event.metadata().left();
+    long left = event.endOfStoredUnit() - entry.position();
     if (left < 0 || (leftInUnit > 0 && left != leftInUnit - 1)) {
       throw damage(
           Kind.UNIT, entry.position(), "The unit of work that was under way is not whole.");
@@ -261,7 +267,7 @@ public final class LogChecker implements AutoCloseable {
 
   private Optional<Finding> unprovenEntry() {
     return redactions
-        .firstUnprovenEntry()
+        .firstUnprovenEntry(arrivals::isUnderWay)
         .map(
             mark ->
                 finding(

@@ -13,6 +13,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongPredicate;
 
 /**
  * Tells an erasure from an alteration. A redacted entry's link says nothing about its copy, so the
@@ -45,10 +46,10 @@ final class RedactionCheck implements AutoCloseable {
       if (!REDACTED_KINDS.contains(event.stream().kind())) {
         throw malformed(entry);
       }
-      addCopy(entry.tenant(), entry.position(), entry.payloadDigest(), false, line);
+      addCopy(event, event.position(), entry.payloadDigest(), false, line);
     }
     if (event.payload() instanceof ErasureEvent erasure) {
-      accept(entry, erasure, line);
+      accept(entry, event, erasure, line);
     } else if (entry.type().equals(ERASED)) {
       awaitingJournal.add(event);
     } else if (!awaitingJournal.isEmpty()
@@ -69,9 +70,11 @@ final class RedactionCheck implements AutoCloseable {
   }
 
   /** An entry that is not what the steps say. It can be told only once the whole log is read. */
-  Optional<Entry> firstUnprovenEntry() {
+  Optional<Entry> firstUnprovenEntry(LongPredicate mayLackStep) {
     return copies.firstMismatchOfEnds(
-        (first, last) -> (first.value() & 1) == 0 && last.value() == first.value() + 1);
+        (first, last) ->
+            (first.value() & 1) == 0
+                && (last.value() == first.value() + 1 || mayLackStep.test(first.position())));
   }
 
   private void begin(LoggedEvent erased, StreamId journal) {
@@ -83,7 +86,7 @@ final class RedactionCheck implements AutoCloseable {
     }
   }
 
-  private void accept(LogEntry entry, ErasureEvent erasure, long line) {
+  private void accept(LogEntry entry, LoggedEvent event, ErasureEvent erasure, long line) {
     erasures.add(
         key(entry.stream(), erasure.record()),
         new Entry(erasure instanceof ErasureEvent.Step ? STEP : COMPLETED, entry.position(), line));
@@ -94,22 +97,23 @@ final class RedactionCheck implements AutoCloseable {
       step.copies()
           .forEach(
               (position, digest) -> {
-                if (position >= entry.position()
+                if (position >= event.position()
                     || digest == null
                     || !digest.matches("[0-9a-f]{64}")) {
                   throw malformed(entry);
                 }
-                addCopy(entry.tenant(), position, HexFormat.of().parseHex(digest), true, line);
+                addCopy(event, position, HexFormat.of().parseHex(digest), true, line);
               });
     }
   }
 
-  private void addCopy(String tenant, long position, byte[] digest, boolean ofStep, long line) {
+  private void addCopy(LoggedEvent event, long position, byte[] digest, boolean ofStep, long line) {
     ByteBuffer words = ByteBuffer.wrap(digest);
     for (int word = 0; word < WORDS; word++) {
       copies.add(
-          word + " " + position + " " + tenant,
-          new Entry(words.getLong() << 1 | (ofStep ? 1 : 0), position, line));
+          word + " " + position + " " + event.tenant(),
+          new Entry(
+              words.getLong() << 1 | (ofStep ? 1 : 0), ofStep ? position : event.place(), line));
     }
   }
 

@@ -26,7 +26,16 @@ record WatchFeed(WatchRun.Subscription subscription) implements RpcCallContext.F
 
           @Override
           public void onOverflow(@Nullable String lastDeliveredCursor) {
-            ObjectNode params = params().put("reason", "SLOW_CONSUMER");
+            end("SLOW_CONSUMER", lastDeliveredCursor);
+          }
+
+          @Override
+          public void onMove(@Nullable String lastDeliveredCursor) {
+            end("TENANT_MOVED", lastDeliveredCursor);
+          }
+
+          private void end(String reason, @Nullable String lastDeliveredCursor) {
+            ObjectNode params = params().put("reason", reason);
             channel.end(
                 "subscription/closed",
                 lastDeliveredCursor == null
@@ -36,7 +45,7 @@ record WatchFeed(WatchRun.Subscription subscription) implements RpcCallContext.F
 
           @Override
           public void onRewind() {
-            channel.end("subscription/closed", params().put("reason", "LOG_REWOUND"));
+            end("LOG_REWOUND", null);
           }
         });
   }

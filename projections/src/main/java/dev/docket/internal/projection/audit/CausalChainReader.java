@@ -39,7 +39,7 @@ final class CausalChainReader {
 
   private CausalChainReader(
       ReadSnapshot snapshot, ProgramCache programs, ReadModelVersion index, String tenant) {
-    this.snapshot = snapshot;
+    this.snapshot = snapshot.of(tenant);
     this.programs = programs;
     this.tenant = tenant;
     postings = new PostingTable(snapshot.sql(), index);

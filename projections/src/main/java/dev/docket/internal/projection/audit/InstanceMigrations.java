@@ -42,7 +42,7 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
 
   /** Newest first, under today's names. */
   List<GetInstanceHistory.Migration> of(InstanceStream instance, Program today) {
-    List<Long> deployments = ProgramCache.deploymentPositions(log);
+    List<Long> deployments = ProgramCache.deploymentsIn(log);
     Map<Integer, ObjectNode> byGeneration = new TreeMap<>(Comparator.reverseOrder());
     for (PostingTable.SortKey key :
         postings.find(
@@ -100,7 +100,7 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
   }
 
   private GetInstanceHistory.Migration describe(
-      long generation, long journal, ObjectNode given, Program today, int entity) {
+      int generation, long position, ObjectNode given, Program today, int entity) {
     var renames = new Renames(programs.generation(log, generation), today);
     EntityCodec then = renames.from().codec(entity).orElseThrow();
     var step = new Renames(programs.generation(log, generation - 1), renames.from());
@@ -138,7 +138,10 @@ record InstanceMigrations(LogReader log, ProgramCache programs, PostingTable pos
                         : "conversion"));
       }
     }
-    var seed = (DeploymentSeed) LogFormat.CODEC.decode(log.at(journal - 1).orElseThrow()).payload();
-    return new GetInstanceHistory.Migration(generation, seed.at(), log.endOfUnit(journal), values);
+    long journal = ProgramCache.deploymentPositions(log).get(generation - 1);
+    var seed =
+        (DeploymentSeed)
+            LogFormat.CODEC.decode(log.chain().at(journal - 1).orElseThrow()).payload();
+    return new GetInstanceHistory.Migration(generation, seed.at(), log.endOfUnit(position), values);
   }
 }

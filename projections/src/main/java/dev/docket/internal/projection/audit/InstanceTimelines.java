@@ -43,7 +43,9 @@ public record InstanceTimelines(
             (snapshot, version) -> {
               var found =
                   new InstanceMigrations(
-                      snapshot.log(), programs, new PostingTable(snapshot.sql(), version));
+                      snapshot.log().of(query.actor().tenant()),
+                      programs,
+                      new PostingTable(snapshot.sql(), version));
               return UnicodeText.spellings(query.id()).stream()
                   .flatMap(
                       id ->

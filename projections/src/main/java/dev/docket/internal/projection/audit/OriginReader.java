@@ -99,7 +99,8 @@ public final class OriginReader {
             codec.entity(),
             spellings,
             row -> positions.put(row.id(), row.creationPosition()));
-    NavigableMap<Long, Sender> byUnitEnd = senders(snapshot.log(), tenant, positions.values());
+    LogReader log = snapshot.log().of(tenant);
+    NavigableMap<Long, Sender> byUnitEnd = senders(log, tenant, positions.values());
     Map<String, Origin> origins = new LinkedHashMap<>();
     for (String id : query.ids()) {
       spellings(id)
@@ -107,9 +108,9 @@ public final class OriginReader {
           .map(spelling -> requireNonNull(byUnitEnd.ceilingEntry(positions.get(spelling))))
           .forEach(unit -> origins.putIfAbsent(id, origin(unit.getValue(), query)));
     }
-    String firstLink = snapshot.log().markAt(1).orElseThrow().link();
+
     return new GetOrigins.Answer(
-        origins, CanonicalJson.digest(Json.tree(List.of(firstLink, tenant, codec.id()))));
+        origins, CanonicalJson.digest(Json.tree(List.of(log.firstLink(), tenant, codec.id()))));
   }
 
   private static Entity creatable(EffectiveBlueprint program, GetOrigins query) {

@@ -27,7 +27,9 @@ import java.util.Map;
 public record RecordExplainer(ReadStore store, ProgramCache programs) {
 
   public RecordExplanation explain(ExplainRecord query) {
-    return store.read(snapshot -> explain(snapshot.log(), query.actor(), query.recordId()));
+    return store.read(
+        snapshot ->
+            explain(snapshot.log().of(query.actor().tenant()), query.actor(), query.recordId()));
   }
 
   private RecordExplanation explain(LogReader log, Actor actor, String recordId) {

@@ -68,11 +68,12 @@ final class RecordIndexProjector implements Projector {
               .toList());
     } else if (event.payload() instanceof ErasureEvent.Completed) {
       flush();
-      postings.delete(List.of(unfinished(Long.parseLong(event.stream().parts().get(0)))));
+      long erased = Long.parseLong(event.stream().parts().get(0));
+      postings.delete(List.of(unfinished(log.placeOf(event.tenant(), erased))));
     } else {
       requireNonNull(attempt).add(event);
       if (event.payload() instanceof InstanceEvent.Erased) {
-        pending.add(unfinished(event.position()));
+        pending.add(unfinished(event.place()));
       } else if (event.payload() instanceof ActionJournal journal) {
         finishAttempt(terms, event, journal.status());
       }

@@ -47,7 +47,7 @@ public final class RecordMentions {
     return find(texts.map(new IndexTerms(tenant)::refusedText).toArray(UUID[]::new));
   }
 
-  /** The positions of the {@code instance.erased} events whose erasures are not complete. */
+  /** Where the chain holds the {@code instance.erased} events whose erasures are not complete. */
   public List<Long> unfinishedErasures() {
     return find(IndexTerms.unfinishedErasure());
   }

@@ -54,10 +54,11 @@ public record RecordSearch(
           var postings = new PostingTable(snapshot.sql(), version);
           List<SortKey> found = postings.find(terms, fromMicros, before, query.limit() + 1);
           SortKey last = found.size() > query.limit() ? found.get(query.limit() - 1) : null;
+          LogReader log = snapshot.log().of(tenant);
           return new SearchRecords.Page(
               found.stream()
                   .limit(query.limit())
-                  .map(sortKey -> RecordSummaries.of(read(snapshot.log(), tenant, sortKey)))
+                  .map(sortKey -> RecordSummaries.of(read(log, tenant, sortKey)))
                   .toList(),
               last == null ? null : last.timeMicros() + "_" + last.position());
         });

@@ -71,7 +71,7 @@ public final class JobProjector implements Projector {
                 SqlType.TEXT.column("tenant", LoggedEvent::tenant),
                 SqlType.TEXT.column("job", event -> JobKey.of(event.stream()).id()),
                 SqlType.INTEGER.column("sequence", LoggedEvent::sequence),
-                SqlType.INTEGER.column("position", LoggedEvent::position)));
+                SqlType.INTEGER.column("position", LoggedEvent::place)));
     writeFirings =
         BulkWrite.upsert(
             version.name(JobModel.SCHEDULES),

@@ -83,6 +83,14 @@ public record JobReader(ReadSnapshot snapshot) {
                 row.getString(4).equals(Roles.SYSTEM) ? row.getString(5) : null));
   }
 
+  /** The digests of the documents that hold the requests of a tenant's running jobs. */
+  public List<String> inputs(String tenant) {
+    return running().stream()
+        .filter(each -> each.job().tenant().equals(tenant))
+        .flatMap(each -> Stream.ofNullable(find(each.job()).orElseThrow().terms().input()))
+        .toList();
+  }
+
   /** The last firing of each schedule that has fired, by its key. */
   public Map<String, Instant> lastFirings() {
     return JdbcStatements.query(

@@ -13,6 +13,7 @@ import dev.docket.internal.admission.cluster.ClusterView;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogTail;
+import dev.docket.internal.log.MoveEvent;
 import dev.docket.internal.log.ReceiptLookup;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.writer.AggregateRepositories;
@@ -28,13 +29,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Stores clusters in the event log. The {@link Cluster} aggregate decides commands, and the cluster
  * index answers reads.
  */
 public final class LogAdmissionStore implements AdmissionStore {
-  private static final Set<String> JOURNAL = LogFormat.CODEC.namesOf(ClusterIndex.MODEL.events());
+  private static final Set<String> CHANGES =
+      LogFormat.CODEC.namesOf(
+          Stream.concat(ClusterIndex.MODEL.events().stream(), Stream.of(MoveEvent.Departed.class))
+              .toList());
 
   private final ReadStore store;
   private final WriterGateway writer;
@@ -85,13 +91,17 @@ public final class LogAdmissionStore implements AdmissionStore {
   }
 
   @Override
-  public Set<ClusterId> changedBetween(long after, long upTo) {
+  public Set<ClusterId> changedBetween(long after, long upTo, Supplier<Set<ClusterId>> watched) {
     return store.read(
         snapshot -> {
           Set<ClusterId> changed = new HashSet<>();
           Consumer<LogEntry> note =
-              entry -> changed.add(ClusterId.of(StreamId.parse(entry.stream())));
-          snapshot.log().forEach(after, upTo, JOURNAL, note);
+              entry ->
+                  changed.addAll(
+                      entry.tenant().isEmpty()
+                          ? watched.get()
+                          : Set.of(ClusterId.of(StreamId.parse(entry.stream()))));
+          snapshot.log().forEach(after, upTo, CHANGES, note);
           return changed;
         });
   }

@@ -102,7 +102,7 @@ final class AsyncCatchUp {
       }
     }
     if (current.position() < target) {
-      long upTo = Math.min(target, current.position() + EVENTS_PER_STEP);
+      long upTo = log.advance(current.position(), EVENTS_PER_STEP, target);
       current = current.advancedTo(projector.over(log).step(current.position(), upTo));
       current.save(connection.sql());
     }

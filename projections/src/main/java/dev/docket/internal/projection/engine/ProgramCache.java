@@ -11,6 +11,8 @@ import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogMark;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.LoggedEvent;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,7 +44,7 @@ public final class ProgramCache {
     return generation(log, deploymentPositions(log).size());
   }
 
-  /** The program that was in force at a position. */
+  /** The program that was in force at a position of the chain. */
   public Program at(LogReader log, long position) {
     return generation(
         log, deploymentPositions(log).stream().filter(deployed -> deployed <= position).count());
@@ -54,11 +56,12 @@ public final class ProgramCache {
     }
     LogMark deployment =
         deployments
-            .get(log, reader -> new ConcurrentHashMap<>())
+            .get(log.chain(), reader -> new ConcurrentHashMap<>())
             .computeIfAbsent(
                 generation,
                 key ->
-                    log.markAt(deploymentPositions(log).get(Math.toIntExact(generation - 1)))
+                    log.chain()
+                        .markAt(deploymentPositions(log).get(Math.toIntExact(generation - 1)))
                         .orElseThrow());
     return linked.get(deployment, mark -> linkAt(log, mark.position()));
   }
@@ -104,9 +107,29 @@ public final class ProgramCache {
     return new Program(journal.generation(), Linker.relink(journal.blueprint()), journal.layout());
   }
 
-  /** The positions of the deployments' journals, of which the first made generation 1. */
+  /**
+   * The positions of the deployments' journals in the chain, of which the first made generation 1.
+   */
   public static List<Long> deploymentPositions(LogReader log) {
-    return log.positions(STREAM, JOURNAL);
+    return log.chain().positions(STREAM, JOURNAL);
+  }
+
+  /** For each deployment, a position within its unit of work, as the given log counts them. */
+  public static List<Long> deploymentsIn(LogReader log) {
+    List<Long> positions = new ArrayList<>();
+    log.arrived()
+        .ifPresent(
+            arrived -> arrived.deployments().forEach(each -> positions.add(each.position())));
+    List<Long> journals = deploymentPositions(log);
+    positions.addAll(journals.subList(positions.size(), journals.size()));
+    return positions;
+  }
+
+  /** The program that was in force when an event of the chain was first appended. */
+  public Program of(LogReader log, LoggedEvent event) {
+    return event.copy() == null
+        ? at(log, event.position())
+        : generation(log, event.copy().generation());
   }
 
   /** Links the program whose deployment's journal is at a position, without the cache. */
@@ -115,6 +138,7 @@ public final class ProgramCache {
   }
 
   private static DeploymentJournal journalAt(LogReader log, long position) {
-    return (DeploymentJournal) LogFormat.CODEC.decode(log.at(position).orElseThrow()).payload();
+    return (DeploymentJournal)
+        LogFormat.CODEC.decode(log.chain().at(position).orElseThrow()).payload();
   }
 }

@@ -46,7 +46,7 @@ record ProjectionPass(
         }
         if (!beingRemoved.test(entry) && !projector.ignores(entry)) {
           LoggedEvent event = LogFormat.CODEC.decode(entry);
-          unitEnd = event.position() + event.metadata().left();
+          unitEnd = event.endOfStoredUnit();
           apply.accept(event);
         }
       }

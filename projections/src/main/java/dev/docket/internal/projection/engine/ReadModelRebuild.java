@@ -3,6 +3,7 @@ package dev.docket.internal.projection.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogReader;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,7 +78,8 @@ public final class ReadModelRebuild {
     ProjectorSet projectors = projectors(connection.sql());
     long head = connection.log().head();
     do {
-      advance(projectors, connection.log().endOfUnit(Math.min(head, position + EVENTS_PER_COMMIT)));
+      LogReader log = connection.log();
+      advance(projectors, log.endOfUnit(log.advance(position, EVENTS_PER_COMMIT, head)));
       progress.reached(position, head);
       head = connection.log().head();
     } while (head - position > SWAP_LAG);

@@ -18,9 +18,18 @@ public record ReadSnapshot(
     return head.position();
   }
 
-  /** Whether the log holds a position, with that link unless none is given. */
+  /**
+   * Whether the log holds a position, with that link unless none is given or another log gave it.
+   */
   public boolean holds(long position, @Nullable String link) {
-    return link == null ? position <= position() : new LogMark(position, link).isIn(log, head);
+    return (link == null || position < log.arrival())
+        ? position <= position()
+        : new LogMark(position, link).isIn(log, head);
+  }
+
+  /** The same, with the log {@link LogReader#of} a tenant. */
+  public ReadSnapshot of(String tenant) {
+    return new ReadSnapshot(sql, log.of(tenant), head, timeline, catalog);
   }
 
   public Program program() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
@@ -122,6 +123,11 @@ public final class WriterReadModels {
   public void apply(LoggedEvent event) {
     requireProjectors();
     projectors.apply(event);
+  }
+
+  /** See {@link Projector#readAhead}. */
+  public void readAhead(List<LogEntry> entries) {
+    projectors.readAhead(entries);
   }
 
   /** Whether any projector takes events of this stored type. */

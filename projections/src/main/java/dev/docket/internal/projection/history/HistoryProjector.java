@@ -41,8 +41,7 @@ final class HistoryProjector implements Projector {
   private static final long MAX_PENDING_BYTES = 2 << 20;
 
   private final InstanceEventApplier applier;
-  private final long from;
-  private final long till;
+  private final LogSpan span;
   private final long maxPendingBytes;
   private final RowCache cache;
   private final MemberCache members;
@@ -53,6 +52,8 @@ final class HistoryProjector implements Projector {
   /** The rows that the current unit of work has changed. */
   private final Map<RowKey, Row> unit = new LinkedHashMap<>();
 
+  private String unitTenant = "";
+  private boolean unitPrecedesSpan;
   private long unitStart;
   private long unitEnd;
   private long pendingBytes;
@@ -76,11 +77,9 @@ final class HistoryProjector implements Projector {
       ReadModelVersion version,
       Program program,
       Collection<EntityTable> tables,
-      long from,
-      long till,
+      LogSpan span,
       int projectors) {
-    this.from = from;
-    this.till = till;
+    this.span = span;
     applier = new InstanceEventApplier(program);
     cache = new RowCache(CACHE_BYTES / projectors);
     blueprint = program.blueprint();
@@ -110,14 +109,19 @@ final class HistoryProjector implements Projector {
         event.payload() instanceof MigratedValues migrated
             ? migrated.entity()
             : InstanceStream.of(event.stream()).entityId();
-    if (event.position() >= till || !entityNames.containsKey(entity)) {
+    if (span.till().isReachedBy(event) || !entityNames.containsKey(entity)) {
       return;
     }
-    if (event.position() > unitEnd) {
+    // Copies have the positions of other logs.
+    if (event.position() > unitEnd
+        || event.position() < unitStart
+        || !event.tenant().equals(unitTenant)) {
       endUnit();
       if (pendingBytes >= maxPendingBytes) {
         flush();
       }
+      unitTenant = event.tenant();
+      unitPrecedesSpan = !span.from().isReachedBy(event);
       unitStart = event.position();
       unitEnd = event.position() + event.metadata().left();
     }
@@ -133,8 +137,7 @@ final class HistoryProjector implements Projector {
   public void flush() {
     endUnit();
     for (PendingWrites writes : pending.values()) {
-      writes.table().close(writes.closings(), from);
-      writes.ended().removeIf(historyRow -> historyRow.till() <= from);
+      writes.table().close(writes.closings());
       writes.table().insert(writes.ended());
       writes.table().insert(writes.open().values());
       writes.open().forEach((key, historyRow) -> cache.put(key, Optional.of(historyRow.row())));
@@ -173,13 +176,13 @@ final class HistoryProjector implements Projector {
   private void supersede(RowKey key, Row row) {
     PendingWrites writes = pending(key);
     HistoryRow earlier = writes.open().remove(key);
-    if (earlier != null) {
+    if (earlier != null && !unitPrecedesSpan) {
       writes
           .ended()
           .add(
               new HistoryRow(key.tenant(), earlier.row(), earlier.since(), unitEnd, row.deleted()));
-    } else if (row.creationPosition() < unitStart) {
-      writes.closings().add(new Closing(key, unitEnd, row.deleted()));
+    } else if (earlier == null && row.creationPosition() < unitStart) {
+      writes.closings().add(new Closing(key, unitEnd, row.deleted(), !unitPrecedesSpan));
     }
     if (row.deleted()) {
       cache.remove(key);

@@ -74,8 +74,8 @@ public final class HistoryReadModel implements AsyncReadModel {
           ArrayNode shape = Json.array().add(CODE_VERSION).add(TableShape.of(key));
           for (ProgramPeriod period : ProgramPeriodFinder.before(log, key)) {
             shape
-                .add(period.from())
-                .add(period.till())
+                .add(period.span().from().position())
+                .add(period.span().till().position())
                 .add(period.program().blueprint().revision());
             period.projectedEntities().forEach(entity -> shape.add(entity.name()));
           }
@@ -98,8 +98,7 @@ public final class HistoryReadModel implements AsyncReadModel {
     int count = periods.size() + 1;
     List<EntityTable> all = tables(program);
     var projectors = new ProjectorSet();
-    projectors.add(
-        events(), new HistoryProjector(sql, version, program, all, 0, HistoryTable.OPEN, count));
+    projectors.add(events(), new HistoryProjector(sql, version, program, all, LogSpan.ALL, count));
     for (ProgramPeriod period : periods) {
       projectors.add(
           events(),
@@ -108,8 +107,7 @@ public final class HistoryReadModel implements AsyncReadModel {
               period.within(version),
               period.program(),
               period.projectedTables(),
-              period.from(),
-              period.till(),
+              period.span(),
               count));
     }
     return projectors;

@@ -48,8 +48,12 @@ final class HistoryTable {
    */
   record HistoryRow(String tenant, Row row, long since, long till, boolean latest) {}
 
-  /** The position at which an instance's open row in the table stops being valid. */
-  record Closing(RowKey key, long till, boolean latest) {}
+  /**
+   * The position at which an instance's open row in the table stops being valid.
+   *
+   * @param kept false if the row is to be deleted instead
+   */
+  record Closing(RowKey key, long till, boolean latest, boolean kept) {}
 
   private record Validity(long since, long till, boolean latest) {
     static Validity of(ResultSet row) throws SQLException {
@@ -145,18 +149,17 @@ final class HistoryTable {
     }
   }
 
-  /** Ends open rows. One that ends at or before {@code keptFrom} is deleted instead. */
-  void close(Collection<Closing> closings, long keptFrom) {
+  void close(Collection<Closing> closings) {
     String open = " where tenant = ? and id = ? and till = " + OPEN;
     JdbcStatements.batch(
         sql,
         "delete from " + name + open,
-        closings.stream().filter(closing -> closing.till() <= keptFrom).toList(),
+        closings.stream().filter(closing -> !closing.kept()).toList(),
         (delete, closing) -> bindKey(delete, 1, closing.key()));
     JdbcStatements.batch(
         sql,
         "update " + name + " set till = ?, latest = ?" + open,
-        closings.stream().filter(closing -> closing.till() > keptFrom).toList(),
+        closings.stream().filter(Closing::kept).toList(),
         (update, closing) -> {
           update.setLong(1, closing.till());
           update.setBoolean(2, closing.latest());

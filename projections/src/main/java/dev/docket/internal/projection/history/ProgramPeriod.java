@@ -46,8 +46,7 @@ public final class ProgramPeriod {
   private final Program program;
   private final EffectiveBlueprint present;
   private final Collation collation;
-  private final long from;
-  private final long till;
+  private final LogSpan span;
   private final Map<String, Entity> projectedEntities = new TreeMap<>();
 
   /** By the entity's present name. */
@@ -62,13 +61,11 @@ public final class ProgramPeriod {
    */
   private record EntityView(EntityTable table, Map<String, ChoiceMapping> past, Set<String> held) {}
 
-  /** From {@code from} up to, but not including, {@code till}. */
-  ProgramPeriod(FieldLineage lineage, Set<Integer> changedEntities, long from, long till) {
+  ProgramPeriod(FieldLineage lineage, Set<Integer> changedEntities, LogSpan span) {
     program = lineage.earlier();
     present = lineage.later().blueprint();
     collation = new Collation(present.locale());
-    this.from = from;
-    this.till = till;
+    this.span = span;
     for (int id : changedEntities) {
       EntityCodec then = program.codec(id).orElseThrow();
       EntityCodec now = lineage.later().codec(id).orElseThrow();
@@ -95,16 +92,8 @@ public final class ProgramPeriod {
     return program;
   }
 
-  long from() {
-    return from;
-  }
-
-  long till() {
-    return till;
-  }
-
-  boolean contains(long position) {
-    return from <= position && position < till;
+  LogSpan span() {
+    return span;
   }
 
   /** The entities with values of their own in this period, and all that those count or sum. */

@@ -27,8 +27,15 @@ public final class ProgramPeriodFinder {
    * time.
    */
   public static Optional<ProgramPeriod> at(ReadSnapshot snapshot, long position) {
-    return before(snapshot.log(), snapshot.program()).stream()
-        .filter(period -> period.contains(position))
+    LogReader log = snapshot.log();
+    List<ProgramPeriod> periods = before(log.chain(), snapshot.program());
+    if (position >= log.arrival() || periods.isEmpty()) {
+      return periods.stream().filter(period -> period.span().contains(position)).findFirst();
+    }
+    long generation =
+        ProgramCache.deploymentsIn(log).stream().filter(end -> end <= position).count();
+    return periods.stream()
+        .filter(period -> period.span().containsGeneration(generation))
         .findFirst();
   }
 
@@ -46,28 +53,28 @@ public final class ProgramPeriodFinder {
     List<ProgramPeriod> periods = new ArrayList<>();
     FieldLineage walked = FieldLineage.between(present, present);
     FieldLineage period = walked;
-    long till = Long.MAX_VALUE;
+    LogSpan.Bound till = LogSpan.ALL.till();
     for (int later = Math.toIntExact(present.generation()) - 1; later > 0; later--) {
       FieldLineage step =
           FieldLineage.between(
               ProgramCache.linkAt(log, deployments.get(later - 1)), walked.earlier());
       walked = step.andThen(walked);
       if (!DefinitionChanges.changedEntities(step).isEmpty() || !period.covers(walked)) {
-        long from = log.endOfUnit(deployments.get(later));
-        addIfChanged(periods, period, from, till);
+        var from = new LogSpan.Bound(log.endOfUnit(deployments.get(later)), later + 1L);
+        addIfChanged(periods, period, new LogSpan(from, till));
         period = walked;
         till = from;
       }
     }
-    addIfChanged(periods, period, 0, till);
+    addIfChanged(periods, period, new LogSpan(LogSpan.ALL.from(), till));
     return List.copyOf(periods);
   }
 
   private static void addIfChanged(
-      List<ProgramPeriod> periods, FieldLineage lineage, long from, long till) {
+      List<ProgramPeriod> periods, FieldLineage lineage, LogSpan span) {
     Set<Integer> changed = DefinitionChanges.changedEntities(lineage);
     if (!changed.isEmpty()) {
-      periods.add(new ProgramPeriod(lineage, changed, from, till));
+      periods.add(new ProgramPeriod(lineage, changed, span));
     }
   }
 }

@@ -61,8 +61,7 @@ public final class PastInstances {
     if (rules != language) {
       // Computed fields and unique values may differ.
       language = rules;
-      memory = null;
-      scratch = null;
+      forget();
     }
     if (reader.generation() != program.generation()) {
       switchProgram(reader);
@@ -80,6 +79,12 @@ public final class PastInstances {
       replayLog(position);
     }
     return requireNonNull(scratch).state(tenant);
+  }
+
+  /** Drops the instances, so that they are read again from the log when they are next asked for. */
+  public void forget() {
+    memory = null;
+    scratch = null;
   }
 
   /** Takes the next instance event or action journal. */
@@ -100,8 +105,7 @@ public final class PastInstances {
     Program former = program;
     program = next;
     if (!TableShape.of(former).equals(TableShape.of(next))) {
-      memory = null;
-      scratch = null;
+      forget();
     } else if (memory != null) {
       memory = memory.migratedTo(former, next);
     } else if (scratch != null) {
@@ -111,14 +115,13 @@ public final class PastInstances {
   }
 
   private void replayLog(long upTo) {
-    for (long from = 0;
-        from < upTo && (memory != null || scratch != null);
-        from += LogReader.PAGE) {
+    for (long from = 0; from < upTo && (memory != null || scratch != null); ) {
+      long to = connection.log().advance(from, LogReader.PAGE, upTo);
       connection
           .log()
           .forEach(
               from,
-              Math.min(upTo, from + LogReader.PAGE),
+              to,
               EVENT_TYPES,
               entry -> {
                 if (tenants.test(entry.tenant())) {
@@ -126,6 +129,7 @@ public final class PastInstances {
                 }
               });
       connection.commit();
+      from = to;
     }
   }
 

@@ -7,6 +7,7 @@ import dev.docket.internal.deployment.InvariantChanges;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.RecordMigratedValues;
 import dev.docket.internal.deployment.SchemaEvolution;
+import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.log.PendingRemoval;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -82,6 +83,9 @@ final class Preparation implements AutoCloseable {
     // A deployment that held the lock before this one may have assigned the program's new ids to
     // other fields.
     log.requireProgram(evolution.current());
+    if (lock != null) { // A move begins under the same lock, and needs one program to its end.
+      MoveStatus.in(lock.log()).requireNone();
+    }
     if (fillsTables()) {
       // The old tables may still have rows of a removed tenant, which the new would lack.
       PendingRemoval.requireNone(requireNonNull(lock).log());

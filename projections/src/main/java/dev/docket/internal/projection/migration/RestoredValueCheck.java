@@ -127,6 +127,9 @@ final class RestoredValueCheck {
         LogFormat.CODEC.namesOf(Set.of(InstanceEvent.Created.class, InstanceEvent.Changed.class)),
         entry -> {
           LoggedEvent event = LogFormat.CODEC.decode(entry);
+          if (event.copy() != null && event.copy().generation() <= restores) {
+            return;
+          }
           undone.forEach(
               (id, token) -> {
                 if (writes(event.payload(), id.toString())

@@ -315,7 +315,8 @@ final class TableSwap implements AutoCloseable {
   private void advanceScratch(ProgressListener progress) {
     while (scratch != null && scratch.position() < rebuild.position()) {
       progress.reached(scratch.position(), rebuild.position());
-      scratch.advanceTowards(Math.min(rebuild.position(), scratch.position() + SCRATCH_STEP));
+      scratch.advanceTowards(
+          connection.log().advance(scratch.position(), SCRATCH_STEP, rebuild.position()));
     }
   }
 }

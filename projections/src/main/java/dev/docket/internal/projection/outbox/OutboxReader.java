@@ -59,8 +59,17 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
 
   /** The head of a lane, soonest first, whether due yet or not. */
   public List<Item> head(DeliveryLane lane, int limit) {
+    return head(lane, "", limit);
+  }
+
+  /** The same, without one tenant's effects. */
+  public List<Item> head(DeliveryLane lane, String except, int limit) {
     return items(
-        "position", "lane = ? order by lane, due_us, position limit ?", lane.encode(), limit);
+        "position",
+        "lane = ? and tenant <> ? order by lane, due_us, position limit ?",
+        lane.encode(),
+        except,
+        limit);
   }
 
   /** What follows an effect in its lane, as it stood there when it was read. */
@@ -83,19 +92,20 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
    * As {@link #head}, without those behind an effect of their instance that is being tried. Format
    * 1's table holds none back.
    */
-  public List<Item> headInOrder(DeliveryLane lane, int limit) {
+  public List<Item> headInOrder(DeliveryLane lane, String except, int limit) {
     if (catalog.isFormat1(OutboxModel.MODEL)) {
-      return head(lane, limit);
+      return head(lane, except, limit);
     }
     return items(
         "position",
         """
-        lane = ? and not exists (
+        lane = ? and tenant <> ? and not exists (
           select 1 from %1$s ahead where ahead.tried = %1$s.instance and ahead.lane = %1$s.lane
           and (%1$s.tried is null or ahead.position < %1$s.position))
         order by lane, due_us, position limit ?"""
             .formatted(table()),
         lane.encode(),
+        except,
         limit);
   }
 
@@ -103,6 +113,22 @@ public record OutboxReader(DSLContext sql, ReadModelCatalog catalog) {
   public List<Item> leased(DeliveryLane lane, Instant until) {
     return items(
         "position", "lane = ? and due_us <= ? and leased", lane.encode(), LogEntry.micros(until));
+  }
+
+  /** Whether a tenant has an attempt with no outcome, whose lease ends between two times. */
+  public boolean hasLease(String tenant, Instant after, Instant until) {
+    String clauses = "lane = ? and due_us > ? and due_us <= ? and leased and tenant = ? limit 1";
+    return lanes().keySet().stream()
+        .anyMatch(
+            lane ->
+                !items(
+                        "position",
+                        clauses,
+                        lane.encode(),
+                        LogEntry.micros(after),
+                        LogEntry.micros(until),
+                        tenant)
+                    .isEmpty());
   }
 
   /** What an adapter has delivered for a tenant past a position, in the order of delivery. */

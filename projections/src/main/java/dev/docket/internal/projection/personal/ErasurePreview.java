@@ -40,8 +40,8 @@ public record ErasurePreview(
 
   private ErasedEffects find(
       Plan plan, PlannedErasures erasures, ReadSnapshot snapshot, RecordMentions mentions) {
-    LogReader log = snapshot.log();
     String tenant = erasures.seed().actor().tenant();
+    LogReader log = snapshot.log().of(tenant);
     Program planner = programs.generation(log, erasures.seed().generation());
     long next = snapshot.position() + 1;
     var unsaved =

@@ -51,7 +51,7 @@ public record SubjectReader(
 
   private GetSubject.Report read(GetSubject query, ReadSnapshot snapshot, RecordMentions mentions) {
     Program today = snapshot.program();
-    LogReader log = snapshot.log();
+    LogReader log = snapshot.log().of(query.actor().tenant());
     State state = InstanceReadModel.state(snapshot, query.actor().tenant());
     Row row = find(query, today.blueprint(), state);
     var subject =

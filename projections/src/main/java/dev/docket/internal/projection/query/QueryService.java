@@ -72,7 +72,8 @@ public final class QueryService {
           snapshot, snapshot.position(), source, check(snapshot, Optional.empty()));
     }
 
-    QueryExecution inPast(ReadSnapshot snapshot, ReadModelVersion history, long position) {
+    QueryExecution inPast(ReadSnapshot whole, ReadModelVersion history, long position) {
+      ReadSnapshot snapshot = whole.of(actor.tenant());
       Optional<ProgramPeriod> period = ProgramPeriodFinder.at(snapshot, position);
       var source =
           new HistoryRowSource(
@@ -85,12 +86,12 @@ public final class QueryService {
     }
 
     CheckedQuery check(ReadSnapshot snapshot, Optional<ProgramPeriod> period) {
-      return QueryChecker.check(authorize(snapshot, period), request, shownAt(snapshot));
+      return QueryChecker.check(authorize(snapshot, period), request, () -> shownAt(snapshot));
     }
 
     private Instant shownAt(ReadSnapshot snapshot) {
       if (request.asOf() instanceof AsOf.Position past) {
-        return snapshot.log().at(past.position()).map(LogEntry::time).orElse(now);
+        return snapshot.log().lastUpTo(past.position()).map(LogEntry::time).orElse(now);
       }
       return request.asOf() instanceof AsOf.Time past ? past.time() : now;
     }
@@ -208,7 +209,8 @@ public final class QueryService {
   private <T> T executeInPast(Call call, AsOf asOf, Function<QueryExecution, T> reader) {
     Span span =
         store.read(
-            snapshot -> {
+            whole -> {
+              ReadSnapshot snapshot = whole.of(call.actor().tenant());
               var unusedAccess = call.authorize(snapshot, Optional.empty());
               long asked = position(snapshot, asOf);
               var unusedQuery = call.check(snapshot, ProgramPeriodFinder.at(snapshot, asked));

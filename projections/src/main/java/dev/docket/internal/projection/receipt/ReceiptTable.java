@@ -24,7 +24,7 @@ record ReceiptTable(DSLContext sql, String name) {
         name,
         List.of(
             SqlType.BYTES.column("slot", receipt -> bytes(receipt.getKey())),
-            SqlType.INTEGER.column("position", receipt -> receipt.getValue().position())));
+            SqlType.INTEGER.column("position", receipt -> receipt.getValue().place())));
   }
 
   Optional<Receipt> find(ReceiptKey key, LogReader log) {

@@ -24,11 +24,13 @@ import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.MoveEvent;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.instance.PastInstances;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -54,6 +56,7 @@ final class LogReplay {
                       ActionSeed.class,
                       ActionJournal.class,
                       DeploymentJournal.class,
+                      MoveEvent.Arrived.class,
                       ClusterSeed.class,
                       ClusterReceipt.class))
               .toList());
@@ -62,10 +65,12 @@ final class LogReplay {
   private final Scope scope;
   private final ProgramCache programs;
   private final @Nullable Program proposal;
-  private final PastInstances past;
+  private final Instances all;
 
-  /** As each record's own program saw them. It is filled only if the proposal needs migrations. */
-  private final PastInstances original;
+  /** A moved tenant's copies were decided by programs that cannot read the others' later events. */
+  private final Instances copied;
+
+  private String copiedTenant = "";
 
   private final Map<Long, TranslatedState.Step> steps = new HashMap<>();
   private final @Nullable AdmissionReplay admissions;
@@ -76,6 +81,7 @@ final class LogReplay {
   private final Set<String> resumable = new HashSet<>();
 
   private Program inForce = Program.NONE;
+  private long migrationsKnownFor = -1;
   private boolean migratedSince;
   private @Nullable LoggedEvent seed;
 
@@ -83,15 +89,34 @@ final class LogReplay {
    * What to decide again.
    *
    * @param after the end of a unit of work. Records that began by then are left out
+   * @param since leaves out the copies of earlier records too
    * @param upTo the last position to read
    * @param proposal decides in place of each record's own program
    */
   record Scope(
       long after,
+      Instant since,
       long upTo,
       Predicate<String> tenants,
       Predicate<String> records,
       @Nullable SchemaEvolution proposal) {}
+
+  /**
+   * @param original as each record's own program saw them. It is filled only if the proposal needs
+   *     migrations
+   */
+  private record Instances(PastInstances past, PastInstances original) {
+
+    void apply(LoggedEvent event) {
+      past.apply(event);
+      original.apply(event);
+    }
+
+    void forget() {
+      past.forget();
+      original.forget();
+    }
+  }
 
   LogReplay(
       JobConnection job,
@@ -107,8 +132,14 @@ final class LogReplay {
         proposal != null && MigratedState.isNeeded(Program.NONE, proposal)
             ? stateBytes / 2
             : stateBytes;
-    past = new PastInstances(job, 0, scope.tenants(), share);
-    original = new PastInstances(job, 1, scope.tenants(), share);
+    all =
+        new Instances(
+            new PastInstances(job, 0, scope.tenants(), share),
+            new PastInstances(job, 1, scope.tenants(), share));
+    Predicate<String> moved = tenant -> tenant.equals(copiedTenant);
+    copied =
+        new Instances(
+            new PastInstances(job, 2, moved, share), new PastInstances(job, 3, moved, share));
     admissions =
         scope.proposal() == null && scope.after() == 0
             ? new AdmissionReplay(job.log(), verifiers)
@@ -116,7 +147,7 @@ final class LogReplay {
   }
 
   ReplayReport run(ProgressListener progress) {
-    enterProgramAt(scope.after());
+    inForce = programs.at(job.log(), scope.after());
     ReadAheadDecoder.forEach(
         job, scope.after(), scope.upTo(), TYPES, this::wants, progress, this::handle);
     return counter.report(scope.upTo(), admissions == null ? null : admissions.report());
@@ -130,6 +161,11 @@ final class LogReplay {
   }
 
   private void handle(LoggedEvent event) {
+    String tenant = event.copy() == null ? copiedTenant : event.tenant();
+    if (!tenant.equals(copiedTenant) || event.payload() instanceof MoveEvent.Arrived) {
+      copiedTenant = event.copy() == null ? "" : tenant;
+      copied.forget();
+    }
     if (event.payload() instanceof ActionSeed) {
       seed = event;
     } else if (event.payload() instanceof InstanceEvent) {
@@ -143,18 +179,21 @@ final class LogReplay {
       apply(event);
     } else if (event.payload() instanceof DeploymentJournal) {
       Program before = inForce;
-      enterProgramAt(event.position());
+      inForce = programs.at(job.log(), event.position());
       if (admissions != null) {
         admissions.deployment(event, evolution(before, inForce).next());
       }
-    } else if (admissions != null) {
+    } else if (admissions != null && !event.tenant().isEmpty()) {
       admissions.cluster(event.stream(), scope.upTo());
     }
   }
 
-  private void enterProgramAt(long position) {
-    inForce = programs.at(job.log(), position);
-    migratedSince = proposal != null && MigratedState.isNeeded(inForce, proposal);
+  private boolean isMigratedSince(Program own) {
+    if (own.generation() != migrationsKnownFor) {
+      migrationsKnownFor = own.generation();
+      migratedSince = proposal != null && MigratedState.isNeeded(own, proposal);
+    }
+    return migratedSince;
   }
 
   private void decide(LoggedEvent event, ActionJournal journal) {
@@ -165,7 +204,9 @@ final class LogReplay {
     }
     String recordId = event.stream().parts().get(0);
     boolean resumed = ((ActionSeed) start.payload()).request().first() > 0;
-    if (resumed ? resumable.contains(recordId) : scope.records().test(recordId)) {
+    if (resumed
+        ? resumable.contains(recordId)
+        : scope.records().test(recordId) && !start.time().isBefore(scope.since())) {
       if (journal.status() == Status.PARTIAL) {
         resumable.add(recordId);
       } else if (journal.status() == Status.COMMITTED) {
@@ -177,32 +218,36 @@ final class LogReplay {
               new Attempt(
                   (ActionSeed) start.payload(), journal, start.position(), event.position()),
               changes);
-      Program replaying = requireNonNullElse(proposal, inForce);
+      Program own = start.copy() == null ? inForce : programs.of(job.log(), start);
+      Program replaying = requireNonNullElse(proposal, own);
       counter.count(
           logged,
           () ->
-              new AttemptReplay(logged, inForce, replaying)
-                  .run(state(replaying, logged.seed().language(), start)));
+              new AttemptReplay(logged, own, replaying)
+                  .run(state(own, replaying, logged.seed().language(), start)));
     }
   }
 
   private void apply(LoggedEvent event) {
-    past.apply(event);
-    original.apply(event);
+    all.apply(event);
+    if (event.copy() != null) {
+      copied.apply(event);
+    }
   }
 
-  private State state(Program replaying, LanguageVersion language, LoggedEvent seed) {
-    State logged = past.state(replaying, language, seed.tenant(), seed.position());
-    if (!migratedSince) {
+  private State state(Program own, Program replaying, LanguageVersion language, LoggedEvent seed) {
+    Instances instances = seed.copy() == null ? all : copied;
+    State logged = instances.past().state(replaying, language, seed.tenant(), seed.place());
+    if (!isMigratedSince(own)) {
       return logged;
     }
-    State translated = original.state(inForce, language, seed.tenant(), seed.position());
-    for (long generation = inForce.generation() + 1;
+    State translated = instances.original().state(own, language, seed.tenant(), seed.place());
+    for (long generation = own.generation() + 1;
         generation <= replaying.generation();
         generation++) {
       translated = new TranslatedState(translated, steps.computeIfAbsent(generation, this::step));
     }
-    return new MigratedState(inForce, replaying, logged, translated);
+    return new MigratedState(own, replaying, logged, translated);
   }
 
   private TranslatedState.Step step(long generation) {

@@ -93,9 +93,10 @@ public final class Replayer {
     return store.read(
         snapshot -> {
           var counter = new ReplayCounter();
+          LogReader log = snapshot.log().of(auditor.tenant());
           for (String id : ids) {
             for (Attempt attempt : record(snapshot, auditor, id).attempts()) {
-              var logged = LoggedAttempt.read(snapshot.log(), id, attempt);
+              var logged = LoggedAttempt.read(log, id, attempt);
               Program program = programs.generation(snapshot.log(), logged.seed().generation());
               counter.count(
                   logged,
@@ -121,6 +122,7 @@ public final class Replayer {
               snapshot ->
                   new LogReplay.Scope(
                       since == null ? 0 : lastUnitBefore(snapshot.log(), since),
+                      since == null ? Instant.MIN : since,
                       snapshot.position(),
                       tenants,
                       records,

@@ -41,7 +41,9 @@ final class LastWriteSearch {
     var search = new LastWriteSearch(job, scratch, row);
     while (scratch.position() < upTo) {
       search.searchUpTo(
-          job.log().endOfUnit(Math.min(upTo, scratch.position() + LogReader.PAGE)), last, byUnit);
+          job.log().endOfUnit(job.log().advance(scratch.position(), LogReader.PAGE, upTo)),
+          last,
+          byUnit);
     }
     return search.position;
   }
@@ -61,7 +63,7 @@ final class LastWriteSearch {
           (projector, event) -> {
             projector.apply(event);
             projector.flush();
-            noteChange(event.position());
+            noteChange(event.place());
           });
     }
     scratch.commit();

@@ -58,7 +58,7 @@ public final class ProjectionCheck {
 
   private void fill(ScratchReadModel scratch, long upTo, ProgressListener progress) {
     while (scratch.position() < upTo) {
-      scratch.advanceTowards(Math.min(upTo, scratch.position() + EVENTS_PER_COMMIT));
+      scratch.advanceTowards(job.log().advance(scratch.position(), EVENTS_PER_COMMIT, upTo));
       progress.reached(scratch.position(), upTo);
     }
   }

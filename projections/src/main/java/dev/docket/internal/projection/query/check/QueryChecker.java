@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -44,16 +45,16 @@ public final class QueryChecker {
 
   /** Refuses with {@code QUERY_INVALID}, naming the part of the request that is wrong. */
   public static CheckedQuery check(AuthorizedProjection projection, QueryRequest request) {
-    return check(projection, request, projection.caller().now());
+    return check(projection, request, projection.caller()::now);
   }
 
   /** For rows as they were at an instant, to which ages are then counted. */
   public static CheckedQuery check(
-      AuthorizedProjection projection, QueryRequest request, Instant shownAt) {
+      AuthorizedProjection projection, QueryRequest request, Supplier<Instant> shownAt) {
     return new QueryChecker(projection, request).check(shownAt, UnaryOperator.identity());
   }
 
-  private CheckedQuery check(Instant shownAt, UnaryOperator<Criterion> restriction) {
+  private CheckedQuery check(Supplier<Instant> shownAt, UnaryOperator<Criterion> restriction) {
     if (report != null && request.group() != null) {
       throw QueryRefusals.invalid(
           "The projection %s has a group of its own. Select, filter and sort its columns."
@@ -78,7 +79,8 @@ public final class QueryChecker {
         criterion,
         List.copyOf(groupColumns.values()),
         group != null && group.by().stream().anyMatch(key -> key.ages() != null)
-            ? Optional.of(LocalDate.ofInstant(shownAt, projection.caller().program().timeZone()))
+            ? Optional.of(
+                LocalDate.ofInstant(shownAt.get(), projection.caller().program().timeZone()))
             : Optional.empty(),
         having,
         shown,
@@ -134,7 +136,7 @@ public final class QueryChecker {
           new QueryChecker(
                   access.projection(),
                   include.filter() == null ? ofMembers : ofMembers.where(include.filter()))
-              .check(projection.caller().now(), access::restrict);
+              .check(projection.caller()::now, access::restrict);
       sources.addAll(members.sources());
       var included = new CheckedQuery.Included(access, members, !own.isEmpty());
       if (includes.put(include.collection(), included) != null) {
