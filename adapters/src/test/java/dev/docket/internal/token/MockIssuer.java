@@ -44,7 +44,10 @@ final class MockIssuer implements AutoCloseable {
   }
 
   static String sign(ObjectNode claims, RSAKey key) throws JOSEException {
-    var header = new JWSHeader.Builder(JWSAlgorithm.RS256).type(JOSEObjectType.JWT);
+    return sign(claims, key, new JWSHeader.Builder(JWSAlgorithm.RS256).type(JOSEObjectType.JWT));
+  }
+
+  static String sign(ObjectNode claims, RSAKey key, JWSHeader.Builder header) throws JOSEException {
     var token = new JWSObject(header.keyID(key.getKeyID()).build(), new Payload(claims.toString()));
     token.sign(new RSASSASigner(key));
     return token.serialize();
