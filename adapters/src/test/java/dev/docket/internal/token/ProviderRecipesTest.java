@@ -4,10 +4,9 @@ import static dev.docket.internal.token.SharedKeyIdentityProviderTest.assertRefu
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.nimbusds.jose.JOSEObjectType;
-import com.nimbusds.jose.JWSHeader;
-import java.util.Map;
 import com.nimbusds.jose.JWEAlgorithm;
 import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.KeyUse;
 import com.nimbusds.jose.jwk.RSAKey;
@@ -21,6 +20,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterEach;
@@ -78,7 +78,8 @@ class ProviderRecipesTest {
              "aud": ["https://shop.example.com", "https://acme.eu.auth0.com/userinfo"]}""");
     assertThat(actor(token)).isEqualTo(Actor.of("auth0|64b7", "acme", "teller"));
     var rfc9068 = new JWSHeader.Builder(JWSAlgorithm.RS256).type(new JOSEObjectType("at+jwt"));
-    assertThat(identity.verify(MockIssuer.sign(token, key, rfc9068)).actor()).isEqualTo(actor(token));
+    assertThat(identity.verify(MockIssuer.sign(token, key, rfc9068)).actor())
+        .isEqualTo(actor(token));
     assertThat(actor(token.without("permissions")).roles()).isEmpty();
     refused(token.put("aud", "Xy12"), "another audience");
   }
@@ -107,8 +108,12 @@ class ProviderRecipesTest {
             {"aud": "api://shop", "oid": "0b1c", "sub": "pairwise", "roles": ["teller"], "scp": "access",
              "tid": "11111111-2222-3333-4444-555555555555", "ver": "1.0"}""");
     assertThat(actor(token)).isEqualTo(Actor.of("0b1c", "acme", "teller"));
-    var thumbprinted = new JWSHeader.Builder(JWSHeader.parse(Map.<String, Object>of("alg", "RS256", "typ", "JWT", "x5t", key.getKeyID())));
-    assertThat(identity.verify(MockIssuer.sign(token, key, thumbprinted)).actor()).isEqualTo(actor(token));
+    var thumbprinted =
+        new JWSHeader.Builder(
+            JWSHeader.parse(
+                Map.<String, Object>of("alg", "RS256", "typ", "JWT", "x5t", key.getKeyID())));
+    assertThat(identity.verify(MockIssuer.sign(token, key, thumbprinted)).actor())
+        .isEqualTo(actor(token));
     refused(token.put("iss", issuer.url().replace("5555/", "5556/")), "another issuer");
   }
 
