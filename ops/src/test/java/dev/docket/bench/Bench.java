@@ -29,6 +29,8 @@ public final class Bench {
                    JAVA_OPTS=-Drounds=3 runs fewer
         start      from launching a server to its first answer, on empty and existing stores;
                    JAVA_OPTS=-Dbaseline=other.jar compares another build, and -Drounds=3 runs fewer
+        logs       four logs against one, and the cost of 16 logs and of 10,000 tenants;
+                   JAVA_OPTS=-Donly=slow (or logs, tenants) runs one
         verifier   graphs at the node ceiling
         h2         the data folder after 200,000 requests
         heap       each tool that reads the whole log, at a million events with 256 MB
@@ -74,6 +76,7 @@ public final class Bench {
           "erasure",
           "lots",
           "jobs",
+          "logs",
           "adopt",
           "migration");
 
@@ -161,6 +164,9 @@ public final class Bench {
       }
       if (parts.contains("erasure")) {
         ErasureBench.run(postgres);
+      }
+      if (parts.contains("logs")) {
+        LogsBench.run(postgres);
       }
       if (parts.contains("jobs")) {
         JobBench.run(postgres);

@@ -10,6 +10,7 @@ import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.LogAssembly;
 import dev.docket.internal.assembly.TenantMover;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.store.StoredLog;
 import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketSettings;
 import java.io.IOException;
@@ -58,7 +59,14 @@ final class SampleLogsWriter {
       mover.move("moved", "east", ADMIN.id(), ProgressListener.NONE);
       for (LogAssembly log : docket.logs().all()) {
         try (OutputStream out = Files.newOutputStream(folder.resolve(log.name() + ".ndjson"))) {
-          log.export(ADMIN, out);
+          log.engine()
+              .store()
+              .runJob(
+                  job -> {
+                    var stored = new StoredLog(job, null);
+                    stored.export(stored.head(), out);
+                    return stored;
+                  });
         }
       }
     }

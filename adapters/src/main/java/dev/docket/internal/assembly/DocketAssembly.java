@@ -1,6 +1,7 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.api.Request;
+import dev.docket.audit.ReplayReport;
 import dev.docket.discovery.GetManifest;
 import dev.docket.discovery.GetOpenApi;
 import dev.docket.error.ErrorCode;
@@ -10,29 +11,23 @@ import dev.docket.error.StartupException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.inbound.ReceiveMessage;
-import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.query.QueryService;
-import dev.docket.internal.projection.replay.Replayer;
+import dev.docket.internal.projection.replay.ReplayReports;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.store.erasure.ErasureList;
-import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.Tracing;
 import dev.docket.internal.web.route.TenantLogs;
 import dev.docket.jdbc.Location;
 import dev.docket.link.Installed;
-import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.ListNodes;
 import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.StartMove;
-import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
-import dev.docket.maintenance.StartVerification;
-import dev.docket.maintenance.TakeCheckpoint;
-import dev.docket.maintenance.VerifyLog;
 import dev.docket.port.Capabilities;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
@@ -54,7 +49,10 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A node: its logs, and the routing of each request to one of them. Beyond the public {@link
@@ -76,6 +74,7 @@ public final class DocketAssembly implements DocketRuntime {
   private final RateLimits rateLimits;
   private final RequestGateway gateway;
   private final PeerEndpoint peers;
+  private final MaintenanceFeature maintenance;
   private final CloseStack closeStack = new CloseStack();
   private volatile boolean delivering;
 
@@ -108,8 +107,9 @@ public final class DocketAssembly implements DocketRuntime {
       closeStack.add(deployments::close);
       mover = new TenantMover(logs, directory);
       closeStack.add(mover::close);
-      spanning.on(StartMove.class, mover::start);
       logs.onOpen(this::startDeliveryIfWanted);
+      maintenance = new MaintenanceFeature(settings, logs, spanning);
+      closeStack.add(maintenance::close);
       serveWithoutTenant();
       peers.start(logs);
     } catch (RuntimeException | Error failure) {
@@ -122,7 +122,7 @@ public final class DocketAssembly implements DocketRuntime {
       String name, Location location, MeterRegistry registry, Tracing tracing) {
     return new LogAssembly(
         name,
-        settings.withLocation(location),
+        settings.withLocation(location).with(LogShare.of(location, settings)),
         LogRegistry.of(name, registry, settings),
         tracing,
         router);
@@ -130,18 +130,13 @@ public final class DocketAssembly implements DocketRuntime {
 
   /** These need only the program or the directory, so they place no tenant. */
   private void serveWithoutTenant() {
+    spanning.on(StartMove.class, command -> mover.start(command, maintenance.jobs()));
     spanning.on(ListTenants.class, directory::list);
-    spanning.on(StartRemoval.class, new TenantRemoval(logs, directory)::start);
+    spanning.on(StartRemoval.class, new TenantRemoval(logs, directory, maintenance.jobs())::start);
     spanning.on(ListNodes.class, this::listNodes);
     spanning.onAsync(GetManifest.class, this::askAnyLog);
     spanning.onAsync(GetOpenApi.class, this::askAnyLog);
     spanning.onAsync(ReceiveMessage.class, this::askAnyLog);
-    spanning.onAsync(VerifyLog.class, query -> logs.main().submit(query));
-    spanning.onAsync(StartVerification.class, query -> logs.main().submit(query));
-    spanning.onAsync(StartRebuild.class, query -> logs.main().submit(query));
-    spanning.onAsync(GetJob.class, query -> logs.main().submit(query));
-    spanning.onAsync(TakeCheckpoint.class, query -> logs.main().submit(query));
-    spanning.onAsync(ListErasures.class, query -> logs.main().submit(query));
   }
 
   private ListNodes.Answer listNodes(ListNodes query) {
@@ -200,6 +195,13 @@ public final class DocketAssembly implements DocketRuntime {
       @Override
       public <T> T call(String tenant, Function<? super Log, T> work) {
         return router.call(tenant, work::apply);
+      }
+
+      @Override
+      public Optional<String> likelyName(String tenant) {
+        return logs.isSingle()
+            ? Optional.empty()
+            : directory.remembered(tenant).or(() -> Optional.of(DocketSettings.MAIN_LOG));
       }
 
       @Override
@@ -266,23 +268,15 @@ public final class DocketAssembly implements DocketRuntime {
 
   @Override
   public void export(Actor actor, OutputStream out) {
-    logs.main().export(actor, out);
+    maintenance.export(actor, out);
   }
 
   public void repeatErasures(
       ListErasures.Answer list,
       Consumer<ErasureList.Result> done,
       BiConsumer<ListErasures.Erasure, Problem> failed) {
-    list.removedTenants().forEach(new TenantRemoval(logs, directory)::repeat);
-    logs.main().repeatErasures(list, done, failed);
-  }
-
-  public RealtimeBroadcaster broadcaster() {
-    return logs.main().broadcaster();
-  }
-
-  public FileService files() {
-    return logs.main().files();
+    list.removedTenants().forEach(new TenantRemoval(logs, directory, maintenance.jobs())::repeat);
+    maintenance.repeatErasures(list, directory, done, failed);
   }
 
   public QueryService queries() {
@@ -293,8 +287,18 @@ public final class DocketAssembly implements DocketRuntime {
     return logs.main().asyncModels();
   }
 
-  public Replayer replayer() {
-    return logs.main().replayer();
+  /** Replays every tenant of every log, for a tool that has opened the stores. */
+  public ReplayReport replayAllTenants(
+      @Nullable JsonNode blueprint, @Nullable Instant since, ProgressListener progress) {
+    List<LogAssembly> all = logs.whole();
+    return ReplayReports.join(
+        IntStream.range(0, all.size())
+            .mapToObj(
+                i ->
+                    all.get(i)
+                        .replayer()
+                        .replayAllTenants(blueprint, since, progress.pass(i, all.size())))
+            .toList());
   }
 
   /** The engine of the log {@code main}. */

@@ -73,7 +73,9 @@ final class EffectFeature implements AutoCloseable {
             actions.effectPrograms(),
             actions.executor(),
             settings.clock());
-    var envelopes = new EffectEnvelopeCache(store);
+    var envelopes =
+        new EffectEnvelopeCache(
+            store, LogShare.in(settings).cacheBytes(EffectEnvelopeCache.CACHE_BYTES));
     dispatcher =
         new OutboxDispatcher(
             store,

@@ -73,14 +73,16 @@ public final class Engine implements AutoCloseable {
     database = Database.open(settings.location(), settings.connections());
     closeStack.add(database::close);
     try {
+      LogShare share = LogShare.in(settings);
+      database.limitReaders(share.readConnections());
       store = new JdbcStore(database, programs);
       live = new WriterReadModels(models, programs, new SpeculationPolicy(settings.clock()));
-      cache = new AggregateCache(settings.cachedAggregates());
+      cache = new AggregateCache(settings.cachedAggregates(), share.heapBytes());
       batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
       closeStack.add(batch::close);
       var events = new WriterEventStore(batch);
       closeStack.add(events::shutDown);
-      sequencer = new Sequencer(batch, settings.queueLength());
+      sequencer = new Sequencer(batch, settings.queueLength(), share.heapBytes());
       aggregates = new AggregateRepositories(sequencer, events, cache, batch::takeLock);
       writer = new WriterGateway(sequencer);
       rebuilder = new Rebuilder(store, writer, live);
@@ -110,6 +112,9 @@ public final class Engine implements AutoCloseable {
           settings.adapter(Format1Upgrade.Mode.class).orElse(Format1Upgrade.Mode.BY_LENGTH));
       healthMonitor.start();
       closeStack.add(healthMonitor::close);
+      if (share.logs() > 1) {
+        store.failReadsUnless(healthMonitor::storeAnswers);
+      }
     } catch (RuntimeException | Error failure) {
       close();
       throw failure;

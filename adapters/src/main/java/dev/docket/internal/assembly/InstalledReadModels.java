@@ -27,6 +27,15 @@ final class InstalledReadModels {
 
   private InstalledReadModels() {}
 
+  /** As {@link #SYNCHRONOUS}, with caches that fit a log's share of the heap. */
+  static List<ReadModel<?>> synchronous(LogShare share) {
+    var instances =
+        InstanceReadModel.withCacheBytes(share.cacheBytes(InstanceReadModel.CACHE_BYTES));
+    return SYNCHRONOUS.stream()
+        .<ReadModel<?>>map(model -> model.equals(InstanceReadModel.MODEL) ? instances : model)
+        .toList();
+  }
+
   /** Updated after the commit, when they are next read. */
   static List<AsyncReadModel> asynchronous(RecordIndex index) {
     return List.of(index, HistoryReadModel.MODEL, TenantIndex.MODEL);

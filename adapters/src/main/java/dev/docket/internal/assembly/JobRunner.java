@@ -20,6 +20,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jooq.DSLContext;
 
@@ -32,7 +33,7 @@ final class JobRunner implements AutoCloseable {
   private static final Duration REPORT_INTERVAL = Duration.ofSeconds(1);
   private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
 
-  private final ReadStore store;
+  private final Supplier<ReadStore> store;
   private final Runnable reporting =
       Faults.reporting("A job's progress was not stored", this::report);
 
@@ -45,19 +46,20 @@ final class JobRunner implements AutoCloseable {
       Executors.newSingleThreadScheduledExecutor(Threads.named("docket-job-reports"));
 
   @SuppressWarnings("FutureReturnValueIgnored") // It catches its failures, and ends with the timer.
-  JobRunner(ReadStore store) {
+  JobRunner(Supplier<ReadStore> store) {
     this.store = store;
     long intervalMs = REPORT_INTERVAL.toMillis();
     reporter.scheduleWithFixedDelay(reporting, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
   }
 
-  synchronized Job start(String kind, Function<ProgressListener, Optional<Verification>> work) {
+  synchronized Job start(
+      String kind, long events, Function<ProgressListener, Optional<Verification>> work) {
     if (localJobs.values().stream().filter(job -> job.state() == Job.State.RUNNING).count()
         >= MAX_RUNNING) {
       throw ErrorCode.OVERLOADED.refusal("This node is running " + MAX_RUNNING + " jobs already.");
     }
     String id = UUID.randomUUID().toString();
-    var job = new Job(id, kind, Job.State.RUNNING, 0, store.tail().position(), null, null);
+    var job = new Job(id, kind, Job.State.RUNNING, 0, events, null, null);
     write(JobTable::add, job);
     localJobs.put(id, job);
     workers.execute(() -> run(job, work));
@@ -69,7 +71,7 @@ final class JobRunner implements AutoCloseable {
       throw unknown();
     }
     return Optional.ofNullable(localJobs.get(id))
-        .or(() -> store.read(snapshot -> JobTable.find(snapshot.sql(), id)))
+        .or(() -> store.get().read(snapshot -> JobTable.find(snapshot.sql(), id)))
         .orElseThrow(JobRunner::unknown);
   }
 
@@ -104,12 +106,14 @@ final class JobRunner implements AutoCloseable {
   }
 
   private void write(BiConsumer<DSLContext, Job> statement, Job job) {
-    store.runJob(
-        connection -> {
-          statement.accept(connection.sql(), job);
-          connection.commit();
-          return job;
-        });
+    store
+        .get()
+        .runJob(
+            connection -> {
+              statement.accept(connection.sql(), job);
+              connection.commit();
+              return job;
+            });
   }
 
   /** Running jobs stop at their next step. */

@@ -3,9 +3,6 @@ package dev.docket.internal.assembly;
 import dev.docket.api.Docket;
 import dev.docket.api.Request;
 import dev.docket.error.ErrorCode;
-import dev.docket.error.Problem;
-import dev.docket.error.RefusedException;
-import dev.docket.identity.Actor;
 import dev.docket.identity.IdentityProvider;
 import dev.docket.internal.delivery.EffectAdapterRegistry;
 import dev.docket.internal.delivery.bulk.JobDispatcher;
@@ -14,14 +11,12 @@ import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
-import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.query.QueryService;
 import dev.docket.internal.projection.query.QueryWatcherRegistry;
 import dev.docket.internal.projection.replay.Replayer;
 import dev.docket.internal.store.EvidenceTable;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.store.erasure.Eraser;
-import dev.docket.internal.store.erasure.ErasureList;
 import dev.docket.internal.store.file.FileService;
 import dev.docket.internal.store.move.MoveWriter;
 import dev.docket.internal.store.removal.TenantRemover;
@@ -31,13 +26,11 @@ import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.Tracing;
 import dev.docket.internal.web.route.TenantLogs;
 import dev.docket.link.Installed;
-import dev.docket.maintenance.ListErasures;
 import dev.docket.port.Capabilities;
 import dev.docket.query.RunQuery;
 import dev.docket.query.WatchQuery;
 import dev.docket.runtime.DocketSettings;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.io.OutputStream;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -45,8 +38,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One log of a node: its engine, with every feature installed on it. */
@@ -72,7 +63,6 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
   private final MoveFeature moves;
   private final Replayer replayer;
   private final ReaderSlots readers;
-  private final MaintenanceFeature maintenance;
   private final Optional<ForwardingFeature> forwarding;
 
   private final CloseStack closeStack = new CloseStack();
@@ -89,7 +79,8 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
       Tracing tracing,
       TenantRouter routing) {
     this.name = name;
-    engine = new Engine(settings, InstalledReadModels.SYNCHRONOUS);
+    LogShare share = LogShare.in(settings);
+    engine = new Engine(settings, InstalledReadModels.synchronous(share));
     closeStack.add(engine::close);
     try {
       audit = new AuditFeature(engine);
@@ -99,11 +90,11 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
               engine.store(),
               audit.asyncModels(),
               settings.clock(),
-              QueryService.DEFAULT_CACHE_BYTES);
+              share.cacheBytes(QueryService.DEFAULT_CACHE_BYTES));
       router.on(RunQuery.class, queries::run);
       NodeMeters.register(registry, engine, queries, settings.clock());
       var meters = new CapacityMeters(registry);
-      readers = new ReaderSlots(meters);
+      readers = new ReaderSlots(meters, share);
       var watchers =
           new QueryWatcherRegistry(
               queries,
@@ -170,8 +161,6 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
               jobs,
               remover);
       replayer = audit.serve(router, settings, installed());
-      maintenance = new MaintenanceFeature(settings, engine, audit.asyncModels(), router);
-      closeStack.add(maintenance::close);
       new DiscoveryFeature(engine.store(), settings.clock(), capabilities(settings))
           .serve(router, actions.dryRuns());
     } catch (RuntimeException | Error failure) {
@@ -296,10 +285,6 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
     return audit.asyncModels();
   }
 
-  JobRunner jobs() {
-    return maintenance.jobs();
-  }
-
   public TenantRemover remover() {
     return remover;
   }
@@ -308,28 +293,11 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
     return replayer;
   }
 
-  public void export(Actor actor, OutputStream out) {
-    maintenance.export(actor, out);
-  }
-
-  /**
-   * Finishes the store's own erasures, then repeats a list. One that fails does not stop the rest.
-   */
-  public void repeatErasures(
-      ListErasures.Answer list,
-      Consumer<ErasureList.Result> done,
-      BiConsumer<ListErasures.Erasure, Problem> failed) {
-    ErasureList.requireMarks(list, engine.store().read(ReadSnapshot::program));
+  /** Finishes the erasures that the log has begun, or refuses. */
+  void finishErasures() {
     if (!Faults.await(eraser.finishAll())) {
       throw ErrorCode.STORE_UNAVAILABLE.refusal(
           "An erasure that the store had begun cannot be finished. The log has the cause.");
-    }
-    for (ListErasures.Erasure erasure : list.erasures()) {
-      try {
-        done.accept(ErasureList.repeat(erasure, engine.store(), router.trusted()));
-      } catch (RefusedException refused) {
-        failed.accept(erasure, refused.problem());
-      }
     }
   }
 

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that each database is the log that the settings say, and adds new logs. Adding one takes
- * three commits, each of which any node can repeat: {@code main} gets its name, the new log gets
- * its own, and {@code main} lists it. Every mistake is a {@link StartupException}.
+ * steps that any node can repeat: {@code main} gets its name, the new log gets its own and then the
+ * deployments, and {@code main} lists it. Every mistake is a {@link StartupException}.
  */
 final class LogEnrolment {
 
@@ -37,6 +37,11 @@ final class LogEnrolment {
   static String hasHistory(String name) {
     return "The database of the log %s has a history of its own. A new log needs an empty database."
         .formatted(name);
+  }
+
+  static String notGiven(String name) {
+    return "This Docket has the log %s, whose database was not given. Set docket.logs.%1$s.db (%s)."
+        .formatted(name, LogLocations.variable(name));
   }
 
   /** Whether {@code main} is known to list a further log. */
@@ -59,9 +64,7 @@ final class LogEnrolment {
     }
     for (String name : further.keySet()) {
       if (!configured.contains(name)) {
-        throw new StartupException(
-            "This Docket has the log %s, whose database was not given. Set docket.logs.%1$s.db (%s)."
-                .formatted(name, LogLocations.variable(name)));
+        throw new StartupException(notGiven(name));
       }
     }
     installation = own.map(Membership.Named::id).orElse(null);

@@ -43,10 +43,15 @@ public final class Logs implements AutoCloseable {
   private final List<Consumer<LogAssembly>> listeners = new ArrayList<>();
   private final ScheduledExecutorService timer =
       Executors.newSingleThreadScheduledExecutor(Threads.named("docket-logs"));
+  private final boolean detached;
   private boolean closed;
+
+  /** Among a tool's adapters: its one log may be a copy of any of several, and is not checked. */
+  public record Detached() {}
 
   Logs(DocketSettings settings, BiFunction<String, Location, LogAssembly> assemble) {
     this.assemble = assemble;
+    detached = settings.logs().isEmpty() && settings.adapter(Detached.class).isPresent();
     locations.put(MAIN_LOG, settings.location());
     settings
         .logs()
@@ -138,7 +143,7 @@ public final class Logs implements AutoCloseable {
     }
     LogAssembly log = assemble.apply(name, location);
     try {
-      if (name.equals(MAIN_LOG)) {
+      if (name.equals(MAIN_LOG) && !detached) {
         enrolment.checkMain(log);
         open().forEach(further -> enrolment.enrol(log, further));
       } else if (main.isPresent()) {
@@ -211,6 +216,17 @@ public final class Logs implements AutoCloseable {
   /** Every log. Refuses with {@code STORE_UNAVAILABLE} unless all are open. */
   public List<LogAssembly> all() {
     return locations.keySet().stream().map(this::get).toList();
+  }
+
+  /**
+   * Every log of the directory. Refuses with {@code STORE_UNAVAILABLE} unless each answers, and if
+   * another node has added one that this node lacks.
+   */
+  public List<LogAssembly> whole() {
+    if (!detached) {
+      reach(MAIN_LOG).tenants().furtherLogs().forEach(this::get);
+    }
+    return locations.keySet().stream().map(this::reach).toList();
   }
 
   /** The logs that are open. */

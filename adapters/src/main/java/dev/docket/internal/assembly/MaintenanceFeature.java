@@ -1,18 +1,14 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.error.ErrorCode;
+import dev.docket.error.Problem;
+import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.log.HashChain;
-import dev.docket.internal.log.LogEntry;
-import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.proof.CheckpointSignatures;
 import dev.docket.internal.log.proof.LogDamageException;
-import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
-import dev.docket.internal.store.LogVerifier;
-import dev.docket.internal.store.StoredLog;
 import dev.docket.internal.store.erasure.ErasureList;
 import dev.docket.internal.support.Router;
 import dev.docket.maintenance.GetJob;
@@ -28,28 +24,23 @@ import dev.docket.proof.Verification;
 import dev.docket.runtime.CheckpointKey;
 import dev.docket.runtime.DocketSettings;
 import java.io.OutputStream;
-import java.time.Clock;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Wires up verification, checkpoints, rebuilds and export. These cover all tenants. */
+/** Wires up verification, checkpoints, rebuilds and export. These cover all logs and tenants. */
 final class MaintenanceFeature implements AutoCloseable {
   private final DocketSettings settings;
-  private final Engine engine;
-  private final AsyncReadModelRunner asyncModels;
-  private final @Nullable EvidenceStore evidence;
+  private final Logs logs;
   private final JobRunner jobs;
 
-  MaintenanceFeature(
-      DocketSettings settings, Engine engine, AsyncReadModelRunner asyncModels, Router router) {
-    this.asyncModels = asyncModels;
+  MaintenanceFeature(DocketSettings settings, Logs logs, Router router) {
     this.settings = settings;
-    this.engine = engine;
-    evidence = settings.adapter(EvidenceStore.class).orElse(null);
-    jobs = new JobRunner(engine.store());
+    this.logs = logs;
+    jobs = new JobRunner(() -> logs.reach(DocketSettings.MAIN_LOG).engine().store());
     router.on(VerifyLog.class, this::verify);
     router.on(StartVerification.class, this::startVerification);
     router.on(StartRebuild.class, this::startRebuild);
@@ -62,36 +53,31 @@ final class MaintenanceFeature implements AutoCloseable {
     return jobs;
   }
 
+  /** Refuses unless this node has every log, and each answers. */
+  private MaintainedLogs all() {
+    return new MaintainedLogs(
+        logs.whole().stream().map(MaintainedLog::of).toList(),
+        true,
+        settings.adapter(EvidenceStore.class).orElse(null));
+  }
+
   void export(Actor actor, OutputStream out) {
     actor.require(Roles.ADMIN);
-    long durable = engine.store().read(ReadSnapshot::position);
-    engine
-        .store()
-        .runJob(
-            connection -> {
-              new StoredLog(connection, evidence).export(durable, out);
-              return durable;
-            });
+    all().export(out);
   }
 
   private Verification verify(VerifyLog query) {
     checkVerifyRequest(query.actor(), query.checkpoint(), query.publicKey());
-    return verify(query.checkpoint(), ProgressListener.NONE);
+    return all().verify(query.checkpoint(), ProgressListener.NONE);
   }
 
   private Job startVerification(StartVerification command) {
     checkVerifyRequest(command.actor(), command.checkpoint(), command.publicKey());
-    return jobs.start("verify", progress -> Optional.of(verify(command.checkpoint(), progress)));
-  }
-
-  private Verification verify(@Nullable Checkpoint checkpoint, ProgressListener progress) {
-    return new LogVerifier(
-            engine.store(),
-            InstalledReadModels.SYNCHRONOUS,
-            asyncModels.models(),
-            evidence,
-            progress)
-        .verify(checkpoint);
+    MaintainedLogs all = all();
+    return jobs.start(
+        "verify",
+        all.events(),
+        progress -> Optional.of(all.verify(command.checkpoint(), progress)));
   }
 
   private static void checkVerifyRequest(
@@ -111,11 +97,17 @@ final class MaintenanceFeature implements AutoCloseable {
 
   private Job startRebuild(StartRebuild command) {
     command.actor().require(Roles.ADMIN);
-    var rebuild = new RebuildTask(engine, asyncModels, command.projections());
+    MaintainedLogs all = all();
+    Map<MaintainedLog, RebuildTask> tasks = new LinkedHashMap<>();
+    for (MaintainedLog each : all.logs()) {
+      LogAssembly log = logs.get(each.name());
+      tasks.put(each, new RebuildTask(log.engine(), log.asyncModels(), command.projections()));
+    }
     return jobs.start(
         "rebuild",
+        all.events(),
         progress -> {
-          rebuild.run(progress);
+          tasks.forEach((log, task) -> task.run(all.share(log, progress)));
           return Optional.empty();
         });
   }
@@ -127,7 +119,7 @@ final class MaintenanceFeature implements AutoCloseable {
 
   private ListErasures.Answer erasures(ListErasures query) {
     query.actor().require(Roles.ADMIN);
-    return engine.store().runJob(job -> ErasureList.of(job, engine.programs()));
+    return all().erasures();
   }
 
   private Checkpoint checkpoint(TakeCheckpoint query) {
@@ -136,15 +128,32 @@ final class MaintenanceFeature implements AutoCloseable {
     CheckpointKey key =
         given.orElseThrow(
             () -> ErrorCode.REQUEST_INVALID.refusal("Docket was given no CheckpointKey."));
-    return engine
-        .store()
-        .read(snapshot -> sign(key, snapshot.log(), snapshot.position(), settings.clock()));
+    return all().checkpoint(key, settings.clock());
   }
 
-  static Checkpoint sign(CheckpointKey key, LogReader log, long position, Clock clock) {
-    byte[] link = log.at(position).map(LogEntry::link).orElseGet(HashChain::origin);
-    Instant now = clock.instant().truncatedTo(ChronoUnit.SECONDS);
-    return CheckpointSignatures.sign(position, HexFormat.of().formatHex(link), now, key.keyPair());
+  /**
+   * Finishes the logs' own erasures, then repeats a list. One that fails does not stop the rest.
+   */
+  void repeatErasures(
+      ListErasures.Answer list,
+      TenantDirectory directory,
+      Consumer<ErasureList.Result> done,
+      BiConsumer<ListErasures.Erasure, Problem> failed) {
+    for (LogAssembly log : logs.whole()) {
+      ErasureList.requireMarks(list, log.engine().store().read(ReadSnapshot::program));
+      log.finishErasures();
+    }
+    for (ListErasures.Erasure erasure : list.erasures()) {
+      try {
+        done.accept(
+            directory
+                .holderAmongAll(erasure.tenant())
+                .map(log -> ErasureList.repeat(erasure, log.engine().store(), log.trusted()))
+                .orElse(ErasureList.Result.NOT_IN_STORE));
+      } catch (RefusedException refused) {
+        failed.accept(erasure, refused.problem());
+      }
+    }
   }
 
   @Override

@@ -17,18 +17,15 @@ final class ReaderSlots {
   /** A page of long texts takes about a quarter of this while it is read. */
   private static final long HEAP_BYTES_PER_QUERY = 64 << 20;
 
-  /** Fewer than the readers' pool holds, since effects and watches read too. */
-  private static final long MAX_CONCURRENT_QUERIES =
-      Math.max(2, Math.min(10, Runtime.getRuntime().maxMemory() / HEAP_BYTES_PER_QUERY));
-
   private static final Duration WAIT = Duration.ofSeconds(5);
 
   private final TenantLimiter slots;
 
-  ReaderSlots(CapacityMeters meters) {
-    slots =
-        meters.limiter(
-            "readers", MAX_CONCURRENT_QUERIES, "Too many queries are running. Try again.");
+  ReaderSlots(CapacityMeters meters, LogShare share) {
+    // Two in seven connections are left to effects and watches, which read too.
+    int connections = share.readConnections() - share.readConnections() * 2 / 7;
+    long queries = Math.max(2, Math.min(connections, share.heapBytes() / HEAP_BYTES_PER_QUERY));
+    slots = meters.limiter("readers", queries, "Too many queries are running. Try again.");
   }
 
   /** A query runs on the calling thread, so its slot is released when the router returns. */

@@ -64,7 +64,9 @@ public final class TenantDirectory {
   private String resolve(String tenant, Supplier<List<String>> candidates) {
     String log;
     try {
-      log = confirm(tenant, placement(tenant, candidates));
+      DirectoryReader.Entry placed = placement(tenant, candidates);
+      known.putIfAbsent(tenant, placed.log()); // Its log may be down, or hang.
+      log = confirm(tenant, placed);
     } catch (RefusedException | StoreUnavailableException down) {
       log = holder(tenant).orElseThrow(() -> down);
     }
@@ -102,6 +104,13 @@ public final class TenantDirectory {
       return placed.log();
     }
     return holder(tenant).orElse(placed.log());
+  }
+
+  /** Asks every log whether it holds the tenant, and places none. */
+  public Optional<LogAssembly> holderAmongAll(String tenant) {
+    return logs.all().stream()
+        .filter(log -> log.tenants().read(own -> own.holds(tenant)))
+        .findFirst();
   }
 
   /** Asks each log that answers whether it holds the tenant. */

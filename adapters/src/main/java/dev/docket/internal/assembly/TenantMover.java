@@ -43,7 +43,7 @@ public final class TenantMover implements AutoCloseable {
     }
   }
 
-  Job start(StartMove command) {
+  Job start(StartMove command, JobRunner jobs) {
     command.actor().require(Roles.ADMIN);
     String tenant = NameRules.require("A tenant", command.tenant(), Actor.MAX_TENANT_LENGTH);
     String to = command.to();
@@ -52,14 +52,13 @@ public final class TenantMover implements AutoCloseable {
           "There is no log %s. This node has %s."
               .formatted(QueryRefusals.quote(String.valueOf(to)), String.join(", ", logs.names())));
     }
-    return logs.main()
-        .jobs()
-        .start(
-            "move",
-            progress -> {
-              move(tenant, to, command.actor().id(), progress);
-              return Optional.empty();
-            });
+    return jobs.start(
+        "move",
+        0,
+        progress -> {
+          move(tenant, to, command.actor().id(), progress);
+          return Optional.empty();
+        });
   }
 
   /**

@@ -10,19 +10,18 @@ import dev.docket.maintenance.StartRemoval;
 import java.util.Optional;
 
 /** Removes tenants for good, from whichever log holds them. */
-record TenantRemoval(Logs logs, TenantDirectory directory) {
+record TenantRemoval(Logs logs, TenantDirectory directory, JobRunner jobs) {
   Job start(StartRemoval command) {
     command.actor().require(Roles.ADMIN);
     LogAssembly log = directory.logOfExisting(command.tenant());
     begin(log, command.tenant(), command.actor().id());
-    return logs.main()
-        .jobs()
-        .start(
-            "remove",
-            progress -> {
-              log.remover().finish(progress);
-              return Optional.empty();
-            });
+    return jobs.start(
+        "remove",
+        log.engine().store().tail().position(),
+        progress -> {
+          log.remover().finish(progress);
+          return Optional.empty();
+        });
   }
 
   /**

@@ -33,8 +33,10 @@ public final class Database implements AutoCloseable {
   /** How long a reader's statement may run. */
   public static final Duration QUERY_TIME_LIMIT = Duration.ofSeconds(10);
 
+  /** The connections for reading of a log that has its server to itself. */
+  public static final int READERS = 14;
+
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
-  private static final int READERS = 14;
   private static final Settings JOOQ =
       new Settings().withExecuteLogging(false).withFetchWarnings(false);
 
@@ -138,6 +140,11 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /** Lowers the number of connections for reading. */
+  public void limitReaders(int connections) {
+    readers.getHikariConfigMXBean().setMaximumPoolSize(connections);
+  }
+
   public DatabaseVendor vendor() {
     return vendor;
   }
@@ -170,7 +177,7 @@ public final class Database implements AutoCloseable {
       return readers.getConnection();
     } catch (SQLTransientConnectionException late) {
       if (late.getCause() == null
-          && readers.getHikariPoolMXBean().getActiveConnections() >= READERS) {
+          && readers.getHikariPoolMXBean().getActiveConnections() >= readers.getMaximumPoolSize()) {
         throw ErrorCode.OVERLOADED.refusal("Every connection for reading is in use. Try again.");
       }
       throw late;

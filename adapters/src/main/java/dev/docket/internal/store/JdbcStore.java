@@ -18,6 +18,7 @@ import dev.docket.internal.tenancy.TenantScope;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jooq.DSLContext;
@@ -37,6 +38,8 @@ public final class JdbcStore implements ReadStore {
   private final JobConnections jobs;
   private final LogTail tail = new LogTail();
   private volatile @Nullable Loaded loaded;
+
+  private volatile BooleanSupplier answers = () -> true;
 
   private record Loaded(long timeline, ReadModelCatalog catalog, TenantFence fence) {}
 
@@ -63,8 +66,19 @@ public final class JdbcStore implements ReadStore {
     return tail;
   }
 
+  /**
+   * Makes reads fail at once while the store is known to be down. Each would wait seconds for it,
+   * on a thread that other logs need.
+   */
+  public void failReadsUnless(BooleanSupplier answers) {
+    this.answers = answers;
+  }
+
   @Override
   public <T> T read(Function<ReadSnapshot, T> reader) {
+    if (!answers.getAsBoolean()) {
+      throw new StoreUnavailableException("The store does not answer", null);
+    }
     return retryingOnSchemaChange(() -> inTransaction(sql -> reader.apply(snapshot(sql))));
   }
 

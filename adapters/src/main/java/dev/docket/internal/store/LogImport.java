@@ -10,9 +10,9 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.port.EvidenceStore;
 import dev.docket.proof.Verification;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.function.Function;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +43,7 @@ public final class LogImport implements ExportReader.Sink {
   public static Verification run(
       Database database,
       @Nullable EvidenceStore evidence,
-      InputStream export,
+      Function<ExportReader.Sink, Verification> export,
       ProgressListener progress) {
     return new JobConnections(database)
         .runExclusive(
@@ -61,13 +61,14 @@ public final class LogImport implements ExportReader.Sink {
   }
 
   private Verification read(
-      JobConnection jobConnection, @Nullable EvidenceStore evidence, InputStream export) {
+      JobConnection jobConnection,
+      @Nullable EvidenceStore evidence,
+      Function<ExportReader.Sink, Verification> export) {
     if (found.position() != 0 || jobConnection.log().head() != 0) {
       throw ErrorCode.REQUEST_INVALID.refusal(
           "The store holds a log already, and an import takes only an empty one. Choose a new folder or database.");
     }
-    Verification read =
-        evidence == null ? ExportReader.read(export, null, this) : readInto(evidence, export);
+    Verification read = evidence == null ? export.apply(this) : readInto(evidence, export);
     if (read.ok()) {
       appender.flush();
       appender.head().inNextEpoch().replace(sql, found);
@@ -77,9 +78,10 @@ public final class LogImport implements ExportReader.Sink {
     return read;
   }
 
-  private Verification readInto(EvidenceStore evidence, InputStream export) {
+  private Verification readInto(
+      EvidenceStore evidence, Function<ExportReader.Sink, Verification> export) {
     try (var sink = new EvidenceImport(this, evidence)) {
-      return ExportReader.read(export, null, sink);
+      return export.apply(sink);
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

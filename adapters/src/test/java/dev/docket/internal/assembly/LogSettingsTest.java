@@ -93,6 +93,19 @@ class LogSettingsTest {
   }
 
   @Test
+  void logsOnOneServerDivideItsConnections() {
+    Location alone = Location.url("jdbc:postgresql://other/docket?sslrootcert=/etc/ca.pem");
+    var settings = DocketSettings.of(alone);
+    for (int i = 0; i < 16; i++) {
+      settings =
+          settings.withLog("l" + i, Location.url("jdbc:postgresql://db/l" + i + "?options=/" + i));
+    }
+
+    assertThat(LogShare.of(alone, settings).readConnections()).isEqualTo(14);
+    assertThat(LogShare.of(settings.logs().get("l3"), settings).readConnections()).isEqualTo(2);
+  }
+
+  @Test
   void aMalformedSettingIsNamed() {
     assertThatThrownBy(() -> LogLocations.read(Map.of("east.url", "x"), null, null))
         .hasMessageContaining("east.url");

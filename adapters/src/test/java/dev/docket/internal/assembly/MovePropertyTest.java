@@ -127,7 +127,7 @@ class MovePropertyTest {
     Map<String, Location> locations = new HashMap<>();
     for (LogAssembly log : practice.docket.logs().all()) {
       var export = new ByteArrayOutputStream();
-      log.export(Practice.ADMIN, export);
+      new MaintainedLogs(List.of(MaintainedLog.of(log)), false, null).export(export);
       Location location = Location.folder(folder.resolve("imported-" + log.name()));
       var in = new ByteArrayInputStream(export.toByteArray());
       assertThat(new OfflineMaintenance(location).importFrom(in, ProgressListener.NONE).findings())

@@ -247,7 +247,7 @@ class OperationsTest {
           }
           return null;
         });
-    var slots = new ReaderSlots(new CapacityMeters(new SimpleMeterRegistry()));
+    var slots = new ReaderSlots(new CapacityMeters(new SimpleMeterRegistry()), LogShare.WHOLE);
     QueryRequest list = QueryRequest.of("desk.pad", "list");
     for (int i = 0; i < 30; i++) {
       new Thread(() -> slots.submit(new RunQuery(actor, list), router)).start();

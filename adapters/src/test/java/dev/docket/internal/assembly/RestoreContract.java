@@ -27,6 +27,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
@@ -61,7 +62,9 @@ abstract class RestoreContract {
     var cut = new ByteArrayInputStream(Arrays.copyOf(export, export.length - 30));
     assertThat(offline.importFrom(cut, ProgressListener.NONE).ok()).isFalse();
     assertThat(count(location, "docket_block") + count(location, "docket_evidence")).isZero();
-    offline.fill(ProgressListener.NONE); // A store that a Docket has started on is still empty.
+    offline.fill(
+        Set.of("main"),
+        ProgressListener.NONE); // A store that a Docket has started on is still empty.
 
     assertThat(offline.importFrom(new ByteArrayInputStream(export), ProgressListener.NONE).ok())
         .isTrue();
@@ -77,7 +80,7 @@ abstract class RestoreContract {
   @Test
   void droppedTablesAreReportedUnrepairedAndRefilledAtStart() {
     Location location = imported();
-    new OfflineMaintenance(location).fill(ProgressListener.NONE);
+    new OfflineMaintenance(location).fill(Set.of("main"), ProgressListener.NONE);
     List<Predicate<String>> choices =
         List.of(
             table -> !table.matches("docket_event|docket_block|docket_evidence|docket_file"),

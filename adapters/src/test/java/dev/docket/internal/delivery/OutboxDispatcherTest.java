@@ -162,7 +162,7 @@ class OutboxDispatcherTest {
     try (var one = new DeliveryFixture(shared).deploy(DeliveryFixture.PROGRAM);
         var two = new DeliveryFixture(shared)) {
       var woken = new CountDownLatch(1);
-      two.docket.broadcaster().addListener(two.as("clerk"), woken::countDown);
+      two.docket.logs().main().broadcaster().addListener(two.as("clerk"), woken::countDown);
       one.commit(job("create", "j"), job("announce", "j", "word", "hello"));
       one.pass(Duration.ZERO);
       assertThat(woken.await(30, TimeUnit.SECONDS)).isTrue();

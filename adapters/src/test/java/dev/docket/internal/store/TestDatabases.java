@@ -40,6 +40,20 @@ public final class TestDatabases {
     return url(server, "/" + name);
   }
 
+  /**
+   * Takes a database of {@link #postgresUrl} down, as if its server had stopped, or brings it up.
+   */
+  public static void setReachable(String url, boolean up) {
+    URI server = URI.create(System.getenv("DOCKET_TEST_PG"));
+    String name = URI.create(url.substring("jdbc:".length())).getPath().substring(1);
+    administer(server, "alter database " + name + " allow_connections " + up);
+    if (!up) {
+      administer(
+          server,
+          "select pg_terminate_backend(pid) from pg_stat_activity where datname = '" + name + "'");
+    }
+  }
+
   private static void administer(URI server, String statement) {
     try (Connection connection = DriverManager.getConnection(url(server, server.getPath()))) {
       connection.createStatement().execute(statement);

@@ -1,10 +1,15 @@
 package dev.docket.proof;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The result of verifying a log.
+ * The result of verifying a log. For several, the position and the link are those of {@code main},
+ * and the rest covers all.
  *
  * @param position how far the chain was followed
  * @param link the link at that position, in hexadecimal
@@ -13,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param redactions how many times erasures and removals after the checkpoint have redacted an
  *     event that it covers; null without a checkpoint
  * @param projections those that were compared with the log
+ * @param logs each log's own result by its name, where there are several
  */
 public record Verification(
     boolean ok,
@@ -22,4 +28,23 @@ public record Verification(
     long snapshots,
     @Nullable Long redactions,
     List<String> projections,
-    List<Finding> findings) {}
+    List<Finding> findings,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verification> logs) {
+
+  public Verification {
+    logs = logs == null ? Map.of() : Collections.unmodifiableMap(new LinkedHashMap<>(logs));
+  }
+
+  /** The result for one log. */
+  public Verification(
+      boolean ok,
+      long position,
+      String link,
+      long documents,
+      long snapshots,
+      @Nullable Long redactions,
+      List<String> projections,
+      List<Finding> findings) {
+    this(ok, position, link, documents, snapshots, redactions, projections, findings, Map.of());
+  }
+}

@@ -33,11 +33,21 @@ public final class ServerCapacity {
   private final RateLimiter rateLimiter;
 
   private final TenantLimiter requests;
+
+  /**
+   * The same threads, divided among logs, so that the tenants of one that hangs cannot take them
+   * all. A log may hold fifteen sixteenths, which is more than one tenant may.
+   */
+  private final TenantLimiter requestsByLog;
+
+  private final LogNames logs;
   private final TenantLimiter streams;
   private final TenantLimiter memory;
 
   /** A fifth of the threads is kept for health checks and refusals. The defaults are Tomcat's. */
-  ServerCapacity(RateLimits rateLimits, CapacityMeters meters, Environment settings) {
+  ServerCapacity(
+      RateLimits rateLimits, CapacityMeters meters, LogNames logs, Environment settings) {
+    this.logs = logs;
     int threads = Binder.get(settings).bind("server.tomcat.threads.max", Integer.class).orElse(200);
     int connections =
         Binder.get(settings).bind("server.tomcat.max-connections", Integer.class).orElse(8_192);
@@ -48,6 +58,9 @@ public final class ServerCapacity {
     long maxBytes = Runtime.getRuntime().maxMemory() / 4;
     requests =
         meters.limiter("requests", maxRequests, "Too many requests are in flight. Try again.");
+    requestsByLog =
+        new TenantLimiter(
+            maxRequests * 15L / 14, "Too many requests wait for this tenant's log. Try again.");
     streams =
         meters.limiter("streams", maxStreams, "Too many WebSockets and event streams are open.");
     memory =
@@ -60,6 +73,8 @@ public final class ServerCapacity {
   void admitRequest(Actor actor) {
     rateLimiter.admit(actor, 0);
     releaseAfterRequest("thread", requests.acquire(actor.tenant(), 1, Duration.ZERO));
+    logs.likelyName(actor.tenant())
+        .ifPresent(log -> releaseAfterRequest("log", requestsByLog.acquire(log, 1, Duration.ZERO)));
   }
 
   /** Holds memory for a body until the request's thread is done. */

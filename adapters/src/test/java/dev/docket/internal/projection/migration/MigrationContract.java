@@ -527,6 +527,8 @@ abstract class MigrationContract {
   private List<String> whatIf(String program) {
     return billing
         .docket
+        .logs()
+        .main()
         .replayer()
         .replayAllTenants(Json.NODES.stringNode(program), null, ProgressListener.NONE)
         .diverged()

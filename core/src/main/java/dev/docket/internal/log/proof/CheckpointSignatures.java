@@ -59,6 +59,12 @@ public final class CheckpointSignatures {
     if (!isSigned(checkpoint)) {
       throw damage("The checkpoint's signature does not match it. The checkpoint was altered.");
     }
+    for (Checkpoint further : checkpoint.logs().values()) {
+      if (further == null) {
+        throw damage("A log's checkpoint is null.");
+      }
+      requireSigned(further, checkpoint.publicKey());
+    }
   }
 
   private static boolean isSigned(Checkpoint checkpoint) {

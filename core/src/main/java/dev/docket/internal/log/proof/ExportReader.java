@@ -12,13 +12,20 @@ import dev.docket.proof.Verification;
 import java.io.InputStream;
 import java.security.MessageDigest;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads an export and checks it as it goes. */
 public final class ExportReader {
   private static final int MAX_DOCUMENTS_PER_EVENT = 100_000;
+
+  private static final Pattern LOGS = Pattern.compile("[a-z0-9 -]{1,32000}");
 
   private final ExportLineReader lines;
   private final LogChecker check;
@@ -42,8 +49,19 @@ public final class ExportReader {
     default void fileEnd(EvidenceCitation file) {}
   }
 
-  private ExportReader(InputStream in, LogChecker check, Sink sink) {
-    this.lines = new ExportLineReader(in);
+  /** Decides where each log of an export goes. */
+  public interface LogHandler {
+    /**
+     * Reads one log.
+     *
+     * @param log its name, or null in an export of one log
+     * @param reading must be called once, and gives the result to return
+     */
+    Verification read(@Nullable String log, Function<Sink, Verification> reading);
+  }
+
+  private ExportReader(ExportLineReader lines, LogChecker check, Sink sink) {
+    this.lines = lines;
     this.check = check;
     this.sink = sink;
   }
@@ -52,10 +70,73 @@ public final class ExportReader {
    * Reads to the end or to the first finding. The checkpoint's signature is the caller's to check.
    */
   public static Verification read(InputStream in, @Nullable Checkpoint checkpoint, Sink sink) {
+    return readLogs(in, checkpoint, (log, reading) -> reading.apply(sink));
+  }
+
+  /** As {@link #read}, with a sink for each log. */
+  public static Verification readLogs(
+      InputStream in, @Nullable Checkpoint checkpoint, LogHandler handler) {
+    var lines = new ExportLineReader(in);
+    ExportLine first;
+    List<String> logs;
+    try {
+      first = lines.next();
+      logs = first != null && first.has("logs") ? logs(first) : List.of();
+    } catch (LogDamageException damage) {
+      Supplier<@Nullable ExportLine> damaged =
+          () -> {
+            throw damage;
+          };
+      return readLog(lines, damaged, true, checkpoint, (entry, events) -> {});
+    }
+    Map<String, Verification> each = new LinkedHashMap<>();
+    if (logs.isEmpty()) {
+      each.put(
+          SeveralLogs.MAIN,
+          handler.read(null, sink -> readLog(lines, () -> first, true, checkpoint, sink)));
+    }
+    for (String log : logs) {
+      boolean last = each.size() == logs.size() - 1;
+      Checkpoint own = SeveralLogs.checkpointOf(log, checkpoint);
+      Verification read = handler.read(log, sink -> readLog(lines, lines::next, last, own, sink));
+      each.put(log, read);
+      if (!read.ok()) {
+        break;
+      }
+    }
+    return SeveralLogs.join(each, SeveralLogs.missing(checkpoint, logs));
+  }
+
+  private static List<String> logs(ExportLine header) {
+    requireHeader(header);
+    header.requireOnly("docket", "format", "events", "logs");
+    List<String> logs = List.of(header.text("logs").split(" ", -1));
+    if (!LOGS.matcher(header.text("logs")).matches()
+        || logs.contains("")
+        || !logs.contains(SeveralLogs.MAIN)
+        || Set.copyOf(logs).size() < logs.size()) {
+      throw malformed("'logs' must name main and each further log once, with spaces between.");
+    }
+    return logs;
+  }
+
+  private static Verification readLog(
+      ExportLineReader lines,
+      Supplier<@Nullable ExportLine> header,
+      boolean last,
+      @Nullable Checkpoint checkpoint,
+      Sink sink) {
     try (var check = new LogChecker(checkpoint)) {
-      var reader = new ExportReader(in, check, sink);
+      var reader = new ExportReader(lines, check, sink);
+      Runnable reading =
+          () -> {
+            reader.readAll(events(header.get()));
+            if (last && lines.next() != null) {
+              throw malformed("The file goes on after its end line.");
+            }
+          };
       List<Finding> findings =
-          check.firstFinding(reader::readAll).map(reader::withLineNumber).stream().toList();
+          check.firstFinding(reading).map(reader::withLineNumber).stream().toList();
       return check.result(findings, 0, List.of());
     }
   }
@@ -66,8 +147,7 @@ public final class ExportReader {
         : finding;
   }
 
-  private void readAll() {
-    long events = header(lines.next());
+  private void readAll(long events) {
     ExportLine line = lines.next();
     while (line != null) {
       if (line.has("end")) {
@@ -88,7 +168,13 @@ public final class ExportReader {
             .formatted(check.position(), events));
   }
 
-  private static long header(@Nullable ExportLine line) {
+  private static long events(@Nullable ExportLine header) {
+    ExportLine line = requireHeader(header);
+    line.requireOnly("docket", "format", "events");
+    return line.number("events");
+  }
+
+  private static ExportLine requireHeader(@Nullable ExportLine line) {
     if (line == null || !line.has("docket") || !line.text("docket").equals("export")) {
       throw malformed("This is not a Docket export: it does not start with an export's header.");
     }
@@ -100,8 +186,7 @@ public final class ExportReader {
               "The export is in format %s, and this Docket reads formats 1 to %s. Upgrade Docket."
                   .formatted(format, LogFormat.VERSION)));
     }
-    line.requireOnly("docket", "format", "events");
-    return line.number("events");
+    return line;
   }
 
   private void document(ExportLine line) {
@@ -187,9 +272,6 @@ public final class ExportReader {
         || events != check.position()
         || !line.text("link").equals(check.link())) {
       throw malformed("The header, the last event and the end line do not agree.");
-    }
-    if (lines.next() != null) {
-      throw malformed("The file goes on after its end line.");
     }
   }
 }

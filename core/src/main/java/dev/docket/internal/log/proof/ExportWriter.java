@@ -14,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HexFormat;
+import java.util.List;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
 import tools.jackson.databind.node.ObjectNode;
@@ -29,11 +30,24 @@ public final class ExportWriter {
 
   public ExportWriter(OutputStream out, long events) {
     this.out = new BufferedOutputStream(out, 1 << 16);
-    line(
-        Json.object()
-            .put("docket", "export")
-            .put("format", LogFormat.VERSION)
-            .put("events", events));
+    line(header(events));
+  }
+
+  /** Writes the line that begins a file of several exports, which must follow in this order. */
+  public static void listLogs(OutputStream out, List<String> logs, long events) {
+    ObjectNode header = header(events).put("logs", String.join(" ", logs));
+    try {
+      out.write((Json.text(header) + "\n").getBytes(UTF_8));
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private static ObjectNode header(long events) {
+    return Json.object()
+        .put("docket", "export")
+        .put("format", LogFormat.VERSION)
+        .put("events", events);
   }
 
   public void document(EvidenceCitation document, byte[] content) {

@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * after a rollback, and be given the events that other nodes append.
  */
 public final class AggregateCache implements Cache {
-  private static final long MAX_BYTES = Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 16);
-
   private final ConcurrentMap<Object, WeightedEntry> entries;
 
   /**
@@ -38,10 +36,16 @@ public final class AggregateCache implements Cache {
       @Nullable EventSourcedAggregate<? extends Snapshottable> aggregate) {}
 
   public AggregateCache(int capacity) {
-    minEntryBytes = (int) Math.max(1, MAX_BYTES / Math.max(1, capacity));
+    this(capacity, Runtime.getRuntime().maxMemory());
+  }
+
+  /** It takes a sixteenth of {@code heapBytes}, up to 1 GiB. */
+  public AggregateCache(int capacity, long heapBytes) {
+    long maxBytes = Math.min(1 << 30, heapBytes / 16);
+    minEntryBytes = (int) Math.max(1, maxBytes / Math.max(1, capacity));
     entries =
         Caffeine.newBuilder()
-            .maximumWeight(Math.min(MAX_BYTES, (long) minEntryBytes * capacity))
+            .maximumWeight(Math.min(maxBytes, (long) minEntryBytes * capacity))
             .<Object, WeightedEntry>weigher((key, entry) -> entry.bytes())
             .executor(Runnable::run)
             .build()

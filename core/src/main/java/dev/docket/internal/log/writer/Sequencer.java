@@ -60,8 +60,13 @@ public final class Sequencer implements CommandBus, AutoCloseable {
   private final Thread thread = Threads.named("docket-writer").newThread(this::run);
 
   public Sequencer(BatchStore store, int queueLength) {
+    this(store, queueLength, Runtime.getRuntime().maxMemory());
+  }
+
+  /** The commands that wait may take an eighth of {@code heapBytes}. */
+  public Sequencer(BatchStore store, int queueLength, long heapBytes) {
     this.store = store;
-    this.queue = new FairQueue<>(queueLength, Runtime.getRuntime().maxMemory() / 8);
+    this.queue = new FairQueue<>(queueLength, heapBytes / 8);
     this.batches =
         new GroupCommit(
             store,

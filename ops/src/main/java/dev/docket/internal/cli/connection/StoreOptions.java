@@ -7,7 +7,6 @@ import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.node.forwarding.Forwarding;
 import dev.docket.jdbc.Location;
-import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketSettings;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,11 +79,13 @@ public final class StoreOptions {
     return open(plugins);
   }
 
-  /** The log, with the evidence store that a plugin has for it, if any. */
-  public OfflineMaintenance offline(PluginOptions plugins) {
-    DocketSettings settings = settings().withAll(plugins.load());
-    return new OfflineMaintenance(
-        settings.location(), settings.adapter(EvidenceStore.class).orElse(null));
+  /**
+   * The logs, with the evidence store that a plugin has for them, if any.
+   *
+   * @param only the name of one log, or null for all
+   */
+  public OfflineMaintenance offline(PluginOptions plugins, @Nullable String only) {
+    return OfflineMaintenance.of(settings().withAll(plugins.load()), only);
   }
 
   public void requireLog() {

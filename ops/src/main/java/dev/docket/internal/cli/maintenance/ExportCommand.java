@@ -4,6 +4,7 @@ import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.log.proof.SeveralLogs;
 import dev.docket.proof.Verification;
 import java.io.IOException;
 import java.io.InputStream;
@@ -98,8 +99,11 @@ public final class ExportCommand implements Runnable {
     } else {
       Files.move(draft, file);
     }
-    terminal.line(
-        "Exported %,d events to %s. The last link is %s."
-            .formatted(written.position(), file, written.link()));
+    terminal.lines(
+        "Exported %,d events to %s. %s"
+            .formatted(
+                SeveralLogs.events(written),
+                Terminal.escape(file.toString()),
+                LastLinks.of(written)));
   }
 }

@@ -3,11 +3,13 @@ package dev.docket.internal.cli.maintenance;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.assembly.DocketAssembly;
+import dev.docket.internal.assembly.Logs;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.log.proof.ExportReader;
+import dev.docket.internal.log.proof.SeveralLogs;
 import dev.docket.jdbc.Location;
 import dev.docket.port.EvidenceStore;
 import dev.docket.proof.Checkpoint;
@@ -19,6 +21,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.FileSystemUtils;
@@ -35,13 +38,16 @@ public record ExportFile(Path path, Terminal terminal) {
   }
 
   /** The file is verified first, so that no store is made for one that is refused. */
-  Verification importInto(OfflineMaintenance target) {
+  Verification verifyForImport() {
     if (Files.exists(path) && !Files.isRegularFile(path)) {
       throw new CommandFailure(path + ": is not a regular file, and an import reads it twice");
     }
-    require(verify(null));
+    return require(verify(null));
+  }
+
+  void importInto(OfflineMaintenance target, Set<String> logs) {
     try (ProgressBar bar = terminal.progress("Importing")) {
-      return require(read(in -> target.importFrom(in, bar)));
+      require(read(in -> target.importFrom(in, logs, bar)));
     }
   }
 
@@ -59,13 +65,19 @@ public record ExportFile(Path path, Terminal terminal) {
     var removal = new Thread(() -> FileSystemUtils.deleteRecursively(folder.toFile()));
     Runtime.getRuntime().addShutdownHook(removal);
     try {
-      Location location = Location.folder(folder);
+      Set<String> logs = SeveralLogs.split(verifyForImport()).keySet();
+      DocketSettings settings =
+          DocketSettings.of(Location.folder(folder)).with(new Logs.Detached());
+      for (String log : logs) {
+        if (!log.equals(DocketSettings.MAIN_LOG)) {
+          settings = settings.withLog(log, Location.folder(folder.resolve("log-" + log)));
+        }
+      }
       List<Object> others =
           adapters.stream().filter(adapter -> !(adapter instanceof EvidenceStore)).toList();
-      importInto(new OfflineMaintenance(location));
+      importInto(OfflineMaintenance.of(settings, null), logs);
       try (ProgressBar bar = terminal.progress("Filling projections");
-          DocketAssembly docket =
-              DocketAssembly.start(DocketSettings.of(location).with(bar).withAll(others))) {
+          DocketAssembly docket = DocketAssembly.start(settings.with(bar).withAll(others))) {
         return work.apply(docket);
       }
     } finally {

@@ -5,10 +5,14 @@ import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.StoreOptions;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
+import dev.docket.internal.log.proof.SeveralLogs;
 import dev.docket.proof.Verification;
 import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -27,16 +31,26 @@ public final class ImportCommand implements Runnable {
   @Parameters(paramLabel = "FILE", description = "What 'docket export' wrote.")
   private Path file;
 
+  @Option(
+      names = "--log",
+      paramLabel = "NAME",
+      description = "Restores only this one of several logs, into its own database.")
+  private @Nullable String only;
+
   @Override
   public void run() {
-    OfflineMaintenance target = store.offline(plugins);
-    Verification imported = new ExportFile(file, terminal).importInto(target);
+    OfflineMaintenance target = store.offline(plugins, only);
+    var export = new ExportFile(file, terminal);
+    Verification found = export.verifyForImport();
+    Set<String> logs = target.toImport(found);
+    export.importInto(target, logs);
     try (ProgressBar bar = terminal.progress("Filling projections")) {
-      target.fill(bar);
+      target.fill(logs, bar);
     }
-    terminal.line(
-        "Imported %,d events. The last link is %s."
-            .formatted(imported.position(), imported.link()));
+    Verification imported =
+        only == null ? found : SeveralLogs.split(found).getOrDefault(only, found);
+    terminal.lines(
+        "Imported %,d events. %s".formatted(SeveralLogs.events(imported), LastLinks.of(imported)));
     terminal.note(
         "If any subject was erased after this export was made, run 'docket erasures apply' before you start a server.");
   }

@@ -10,23 +10,36 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.maintenance.Job;
 import dev.docket.proof.Finding;
 import dev.docket.proof.Verification;
+import dev.docket.runtime.DocketSettings;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-/** The mixin for a whole log: one that this process opens, or a running server's. */
+/** The mixin for whole logs: those that this process opens, or a running server's. */
 final class LogOptions {
 
   @Mixin private Terminal terminal;
   @Mixin private StoreOptions store;
   @Mixin private ServerOptions server;
 
+  @Option(
+      names = "--log",
+      paramLabel = "NAME",
+      description = "Only this one of several logs. It does not go with --url.")
+  private @Nullable String only;
+
   boolean given() {
-    return store.given() || server.given();
+    return store.given() || server.given() || only != null;
   }
 
   boolean isRemote() {
     if (store.given() && server.given()) {
       throw terminal.usageError("Give --url, or --data and --db, but not both.");
+    }
+    if (only != null && server.given()) {
+      throw terminal.usageError(
+          "A server covers all of its logs, so --log needs --db in place of --url.");
     }
     return server.given();
   }
@@ -45,14 +58,20 @@ final class LogOptions {
   }
 
   OfflineMaintenance offline() {
-    store.requireLog();
-    return new OfflineMaintenance(store.settings().location());
+    requireLog();
+    return OfflineMaintenance.of(store.settings(), only);
   }
 
   /** For a command that reads documents and files too. */
   OfflineMaintenance offline(PluginOptions plugins) {
-    store.requireLog();
-    return store.offline(plugins);
+    requireLog();
+    return store.offline(plugins, only);
+  }
+
+  private void requireLog() {
+    if (only == null || only.equals(DocketSettings.MAIN_LOG)) {
+      store.requireLog();
+    }
   }
 
   /** The log does not say which evidence store it was written with. */

@@ -1,6 +1,7 @@
 package dev.docket.internal.cli.maintenance;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.io.CommandFailure;
@@ -11,6 +12,7 @@ import dev.docket.internal.cli.io.Terminal;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.proof.CheckpointSignatures;
 import dev.docket.internal.log.proof.LogDamageException;
+import dev.docket.internal.log.proof.SeveralLogs;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import java.nio.file.Path;
@@ -112,8 +114,8 @@ public final class VerifyCommand implements Callable<Integer> {
   private void summarize(Verification found, @Nullable Checkpoint checkpoint) {
     terminal.line(
         "Verified %,d events and %,d citations of evidence."
-            .formatted(found.position(), found.documents()));
-    terminal.line("The last link is " + found.link() + ".");
+            .formatted(SeveralLogs.events(found), found.documents()));
+    terminal.lines(LastLinks.of(found));
     if (!found.projections().isEmpty()) {
       terminal.line(
           "These agree with the log: %s, and %,d snapshots."
@@ -122,9 +124,18 @@ public final class VerifyCommand implements Callable<Integer> {
     if (checkpoint != null) {
       String signer =
           checkpoint.publicKey() + (publicKey == null ? ", which no --public-key vouches for" : "");
-      terminal.line(
-          "The log holds the checkpoint of %s at position %s, signed by %s."
-              .formatted(checkpoint.at(), checkpoint.position(), signer));
+      SeveralLogs.split(found)
+          .forEach(
+              (log, own) -> {
+                String subject = found.logs().isEmpty() ? "The log" : "The log " + log;
+                Checkpoint signed =
+                    requireNonNullElse(SeveralLogs.checkpointOf(log, checkpoint), checkpoint);
+                terminal.line(
+                    own.redactions() == null
+                        ? subject + " is not covered by the checkpoint."
+                        : "%s holds the checkpoint of %s at position %s, signed by %s."
+                            .formatted(subject, signed.at(), signed.position(), signer));
+              });
     }
     if (found.redactions() != null && found.redactions() > 0) {
       terminal.line(

@@ -124,7 +124,7 @@ public final class DeployCommand implements Callable<Integer> {
           call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)),
           blueprint -> {
             try (ProgressBar bar = terminal.progress("Replaying")) {
-              return docket.replayer().replayAllTenants(blueprint, since, bar);
+              return docket.replayAllTenants(blueprint, since, bar);
             }
           });
     }

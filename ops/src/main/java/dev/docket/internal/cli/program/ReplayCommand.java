@@ -131,10 +131,13 @@ public final class ReplayCommand implements Callable<Integer> {
   private ReplayReport inStore(DocketAssembly docket, @Nullable JsonNode blueprint) {
     try (ProgressBar bar = terminal.progress("Replaying")) {
       if (tenant == null) {
-        return docket.replayer().replayAllTenants(blueprint, since, bar);
+        return docket.replayAllTenants(blueprint, since, bar);
       }
       Actor auditor = Actor.of("command-line", tenant, Roles.AUDITOR);
       return docket
+          .directory()
+          .holderAmongAll(tenant)
+          .orElseGet(docket.logs()::main)
           .replayer()
           .replay(new ReplayRecords(auditor, records, AnyValue.ofNullable(blueprint), since), bar);
     }

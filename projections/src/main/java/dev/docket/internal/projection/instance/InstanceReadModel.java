@@ -31,7 +31,7 @@ import org.jooq.SQLDialect;
  */
 public final class InstanceReadModel implements ReadModel<InstanceProjector> {
   /** The writer has one cache of this size, and a running rebuild another. */
-  private static final long CACHE_BYTES = 24 << 20;
+  public static final long CACHE_BYTES = 24 << 20;
 
   public static final InstanceReadModel MODEL = withCacheBytes(CACHE_BYTES);
 

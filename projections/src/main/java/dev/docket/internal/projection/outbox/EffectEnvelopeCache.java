@@ -16,21 +16,24 @@ import java.util.Map;
  * may hold thousands of effects.
  */
 public final class EffectEnvelopeCache {
-  private static final long CACHED_BYTES = 32 << 20;
+  public static final long CACHE_BYTES = 32 << 20;
   private static final int BYTES_PER_EFFECT = 1_000;
 
   /** A tree of JSON takes several times the room of its text. */
   private static final int BYTES_PER_JSON_BYTE = 6;
 
   private final ReadStore store;
-  private final Cache<String, Map<String, EffectEnvelope>> byRecord =
-      Caffeine.newBuilder()
-          .maximumWeight(CACHED_BYTES)
-          .expireAfterAccess(Duration.ofMinutes(1))
-          .weigher((String record, Map<String, EffectEnvelope> envelopes) -> weigh(envelopes))
-          .build();
+  private final Cache<String, Map<String, EffectEnvelope>> byRecord;
 
-  public EffectEnvelopeCache(ReadStore store) {
+  public EffectEnvelopeCache(ReadStore store, long cacheBytes) {
+    byRecord =
+        Caffeine.newBuilder()
+            .maximumWeight(cacheBytes)
+            .expireAfterAccess(Duration.ofMinutes(1))
+            .weigher(
+                (String record, Map<String, EffectEnvelope> envelopes) ->
+                    weigh(envelopes, cacheBytes))
+            .build();
     this.store = store;
   }
 
@@ -56,7 +59,7 @@ public final class EffectEnvelopeCache {
                     .orElseThrow()));
   }
 
-  private static int weigh(Map<String, EffectEnvelope> envelopes) {
+  private static int weigh(Map<String, EffectEnvelope> envelopes, long cacheBytes) {
     long bytes =
         envelopes.values().stream()
             .mapToLong(
@@ -64,10 +67,7 @@ public final class EffectEnvelopeCache {
                     BYTES_PER_EFFECT
                         + (long) BYTES_PER_JSON_BYTE * Json.bytes(envelope.planned()).length)
             .sum();
-    return (int)
-        Math.min(
-            bytes,
-            CACHED_BYTES
-                / 2); // A large record is still cached, or it would be read again for each effect.
+    // A large record is still cached, or it would be read again for each effect.
+    return (int) Math.min(bytes, cacheBytes / 2);
   }
 }

@@ -11,7 +11,7 @@ export const maintenancePage = () =>
     {
       title: "Maintenance",
       above: "Operate",
-      below: "These span all tenants. Work goes on meanwhile.",
+      below: "These span all logs and tenants. Work goes on meanwhile.",
     },
     card(
       "Rebuild",
@@ -83,7 +83,15 @@ function ending({ error, verification }) {
   if (!verification) {
     return notice("good", "Rebuilt.");
   }
-  const { ok, link, findings } = verification;
+  const { ok, link, findings, logs } = verification;
+  if (ok && logs) {
+    return notice(
+      "good",
+      Object.entries(logs).map(([name, log]) =>
+        h("p", {}, `The log ${name} is intact. Its last link is `, code(log.link)),
+      ),
+    );
+  }
   return ok
     ? notice("good", "The log is intact. Its last link is ", code(link))
     : notice(

@@ -383,6 +383,11 @@ interface Job {
   state: "running" | "done" | "failed";
   position: number;
   head: number;
-  verification?: { ok: boolean; link: string; findings: { position?: number; message: string }[] };
+  verification?: {
+    ok: boolean;
+    link: string;
+    findings: { position?: number; message: string }[];
+    logs?: Record<string, { link: string }>;
+  };
   error?: Problem;
 }
