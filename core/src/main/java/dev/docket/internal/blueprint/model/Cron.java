@@ -13,6 +13,8 @@ import java.time.zone.ZoneOffsetTransition;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The instants at which a cron expression of five fields fires in a time zone. The library gives
@@ -51,6 +53,10 @@ public final class Cron {
               .and()
               .instance());
 
+  /** The library takes other dialects' syntax too, and fails in its own ways on malformed text. */
+  private static final Pattern ITEM =
+      Pattern.compile("L|(\\*|([0-9]{1,2}|[A-Z]{3})(-([0-9]{1,2}|[A-Z]{3}))?)(/[0-9]{1,2})?");
+
   private final String text;
   private final ZoneId zone;
   private final ExecutionTime times;
@@ -62,8 +68,14 @@ public final class Cron {
     this.zone = zone;
     // The library reads SUN as 7, so that no range could start with it.
     String upper = text.strip().toUpperCase(Locale.ROOT).replace("SUN-", "0-");
-    times = ExecutionTime.forCron(PARSER.parse(upper));
     String[] fields = upper.split("\\s+", -1);
+    for (String field : fields) {
+      if (!Stream.of(field.split(",", -1)).allMatch(ITEM.asMatchPredicate())) {
+        throw new IllegalArgumentException(
+            "a field is *, a value, a range such as 1-5, a step such as */15, or a list of those");
+      }
+    }
+    times = ExecutionTime.forCron(PARSER.parse(upper));
     everyHour = fields[1].equals("*");
     // The library would pass over an L in a list.
     if (fields[2].contains("L") && !fields[2].equals("L")) {

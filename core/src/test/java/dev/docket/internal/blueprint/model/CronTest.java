@@ -1,6 +1,7 @@
 package dev.docket.internal.blueprint.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import java.time.Instant;
 import java.time.LocalDate;
@@ -16,6 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CronTest {
 
@@ -43,6 +45,24 @@ class CronTest {
 
     assertThat(Stream.iterate(cron.next(after), cron::next).limit(firings.size()))
         .isEqualTo(firings);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "0 7 * * 1-",
+        "0 7 * * 1-5/",
+        "0 7 * * -5",
+        "0 7,,8 * * *",
+        "0|30 7|8 * * *",
+        "0 7 * *|| *",
+        "+5 7 * * *",
+        "0 7 * * 1-2-3"
+      })
+  void aMalformedFieldIsRefusedWithTheFormsThatItMayTake(String text) {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new Cron(text, BERLIN))
+        .withMessageContaining("a range such as 1-5");
   }
 
   @Test
