@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.json.Sha256;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,7 +17,12 @@ public final class Fuzz {
   private static final String JAZZER = "0.30.0";
   private static final Path ROOT = Path.of(System.getProperty("docket.root", "."));
   private static final Path WORK = ROOT.resolve("ops/target/fuzz");
+
   private static FuzzTarget fuzzTarget;
+  private static JsonMutator mutator;
+  private static long inputs;
+  private static long edited;
+  private static long accepted;
 
   private Fuzz() {}
 
@@ -74,15 +78,31 @@ public final class Fuzz {
         "--target_class=" + Fuzz.class.getName(),
         "--target_args=" + target.name(),
         "--instrumentation_includes=" + target.guides(),
-        "--custom_hook_includes=" + target.guides(),
+        "--trace=" + (target.tracesComparisons() ? "cmp" : "cov"),
+        "--custom_hook_includes=" + (target.tracesComparisons() ? target.guides() : "none"),
+        "--disabled_hooks=" + unwantedDetectors(target),
         "--keep_going=20",
         "--reproducer_path=" + folder,
         "-artifact_prefix=" + folder + "/",
         "-max_total_time=" + seconds,
         "-timeout=20",
-        "-max_len=65536",
-        "-print_final_stats=1",
+        "-max_len=" + target.maxBytes(),
+        "-verbosity=0",
         folder.resolve("corpus").toString());
+  }
+
+  /**
+   * Those for regular expressions call the fuzzer for each character that any pattern reads. The
+   * one for request forgery would report {@code load}'s connection to its own server.
+   */
+  private static String unwantedDetectors(FuzzTarget target) {
+    Stream<String> names =
+        target == FuzzTarget.LOAD
+            ? Stream.of("ServerSideRequestForgery", "RegexRoadblocks")
+            : target.tracesComparisons() ? Stream.of() : Stream.of("RegexRoadblocks", "RegexInjection");
+    return names
+        .map("com.code_intelligence.jazzer.sanitizers."::concat)
+        .collect(Collectors.joining(File.pathSeparator));
   }
 
   private static boolean run(String... command) throws Exception {
@@ -90,24 +110,33 @@ public final class Fuzz {
   }
 
   /** Jazzer calls this before it reads the corpus. */
-  public static void fuzzerInitialize(String[] arguments) throws IOException {
+  public static void fuzzerInitialize(String[] arguments) throws Exception {
     fuzzTarget = FuzzTarget.valueOf(arguments[0]);
-    Path corpus = WORK.resolve(fuzzTarget + "/corpus");
-    for (int i = 0; i < fuzzTarget.samples().size(); i++) {
-      fuzzTarget.read(fuzzTarget.samples().get(i));
-      Files.write(corpus.resolve("sample-" + i), fuzzTarget.samples().get(i));
-      Files.write(corpus.resolve("recipe-" + i), JsonMutator.first(i));
+    List<byte[]> samples = fuzzTarget.samples();
+    mutator = new JsonMutator(samples, fuzzTarget.maxBytes());
+    List<byte[]> first = Stream.concat(samples.stream(), mutator.firstRecipes()).toList();
+    for (int i = 0; i < first.size(); i++) {
+      Files.write(WORK.resolve(fuzzTarget + "/corpus/sample-" + i), first.get(i));
     }
+    fuzzTarget.accepts(samples.get(0)); // Whatever it starts must not count against the time limit.
   }
 
-  public static void fuzzerTestOneInput(byte[] input) throws IOException {
-    byte[] document = JsonMutator.follow(input, fuzzTarget.samples());
+  public static void fuzzerTestOneInput(byte[] input) throws Exception {
+    byte[] document = mutator.follow(input);
+    inputs++;
+    edited += document == input ? 0 : 1;
     try {
-      fuzzTarget.read(document);
-    } catch (RuntimeException | Error finding) {
+      accepted += fuzzTarget.accepts(document) ? 1 : 0;
+    } catch (Exception | Error finding) {
       Files.write(
           WORK.resolve(fuzzTarget + "/found-" + Sha256.hex(document).substring(0, 8)), document);
       throw finding;
     }
+  }
+
+  public static void fuzzerTearDown() {
+    System.err.printf(
+        "fuzz: %s read %,d inputs, of which %,d were edited trees, and accepted %,d.%n",
+        fuzzTarget, inputs, edited, accepted);
   }
 }

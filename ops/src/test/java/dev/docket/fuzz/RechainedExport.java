@@ -6,6 +6,7 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.internal.log.proof.ExportWriter;
 import dev.docket.internal.web.http.JsonBodyParser;
+import dev.docket.proof.Verification;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import tools.jackson.databind.JsonNode;
@@ -34,7 +35,18 @@ final class RechainedExport {
     return Json.bytes(all);
   }
 
-  static byte[] export(JsonNode events) {
+  static boolean verifies(byte[] export) {
+    Verification read =
+        ExportReader.read(new ByteArrayInputStream(export), null, (entry, events) -> {});
+    Json.bytes(read);
+    return read.ok();
+  }
+
+  static boolean verifiesRechained(byte[] events) {
+    return verifies(export(JsonBodyParser.parse(events)));
+  }
+
+  private static byte[] export(JsonNode events) {
     var bytes = new ByteArrayOutputStream();
     var export = new ExportWriter(bytes, events.size());
     byte[] link = HashChain.origin();

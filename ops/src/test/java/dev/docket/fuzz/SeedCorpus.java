@@ -2,14 +2,26 @@ package dev.docket.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
+import dev.docket.delivery.Targets;
+import dev.docket.internal.blueprint.source.ParsedSource;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.proof.ExportReader;
+import dev.docket.internal.store.SampleBlocks;
+import dev.docket.source.ProgramSource;
+import dev.docket.testing.Shared;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.Map;
+import java.util.stream.IntStream;
 import dev.docket.fixtures.SamplePrograms;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
-import dev.docket.internal.blueprint.Linker;
 import dev.docket.internal.json.Json;
 import dev.docket.jdbc.Location;
-import dev.docket.link.Installed;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.TestGraphs;
@@ -26,7 +38,7 @@ import java.util.stream.Stream;
  */
 final class SeedCorpus {
   static final Path FOLDER =
-      Path.of(System.getProperty("docket.root", ".."), "ops/src/test/resources/dev/docket/fuzz");
+      Shared.root().resolve("ops/src/test/resources/dev/docket/fuzz");
   static final Actor ACTOR =
       Actor.of("fay", "fuzz", "teller", "manager", Roles.OPERATOR, Roles.AUDITOR, Roles.ADMIN);
 
@@ -42,6 +54,7 @@ final class SeedCorpus {
               TestGraphs.succeed("done")));
 
   private static DocketRuntime docket;
+  private static DocketRuntime desk;
   private static byte[] export;
 
   private SeedCorpus() {}
@@ -52,8 +65,8 @@ final class SeedCorpus {
           DocketRuntime.start(
               DocketSettings.of(Location.memory()).with(TestGraphs.workersOf(GRAPH)));
       docket.deployFile(SamplePrograms.ledger());
-      lines("actions.ndjson").stream().limit(2).forEach(FuzzTarget.ACTION::read);
-      FuzzTarget.RPC.read(messages().get(0));
+      lines("actions.ndjson").stream().limit(2).forEach(RequestReaders::action);
+      RequestReaders.rpc(messages().get(0));
       var bytes = new ByteArrayOutputStream();
       docket.export(ACTOR, bytes);
       export = bytes.toByteArray();
@@ -66,14 +79,77 @@ final class SeedCorpus {
     return export;
   }
 
-  /** As they are written, and as JSON. */
+  /** Runs {@code desk.yaml}, with a few members. */
+  static synchronized DocketRuntime desk() {
+    if (desk == null) {
+      desk =
+          DocketRuntime.start(
+              DocketSettings.of(Location.memory())
+                  .with(new Targets(Map.of("till.secret", WebhookReaders.SECRET))));
+      desk.deployFile(ProgramSource.read(FOLDER.resolve("desk.yaml")));
+      for (String id : List.of("ann", "bo")) {
+        desk.call(
+            new ExecuteActions(
+                ACTOR,
+                ActionRequest.of(ActionCommand.of("desk.member.create", id, Map.of("name", id)))));
+      }
+    }
+    return desk;
+  }
+
   static List<byte[]> programs() {
-    var linker = new Linker(Installed.BUILT_IN);
-    return Stream.concat(
-            Stream.of("ledger.yaml", "shipping.yaml")
-                .map(file -> SamplePrograms.text(file).getBytes(UTF_8)),
-            Stream.of(SamplePrograms.ledger(), SamplePrograms.shipping(), SamplePrograms.clinic())
-                .map(program -> Json.bytes(linker.link(program).orElseThrow().source())))
+    return asYamlAndJson(
+        Stream.concat(
+            Stream.of(
+                SamplePrograms.ledger(),
+                SamplePrograms.shipping(),
+                SamplePrograms.clinic(),
+                SamplePrograms.commerce(),
+                ProgramSource.read(FOLDER.resolve("desk.yaml"))),
+            Stream.of("core", "projections", "adapters")
+                .flatMap(module -> yamlUnder(module + "/src/test/resources"))
+                .map(ProgramSource::read)));
+  }
+
+  static List<byte[]> scenarios() {
+    return asYamlAndJson(
+        yamlUnder("fixtures/src/main/resources")
+            .filter(file -> file.getParent().endsWith("tests") || file.toString().contains(".test."))
+            .map(ProgramSource::read));
+  }
+
+  private static List<byte[]> asYamlAndJson(Stream<ProgramSource> sources) {
+    return sources
+        .flatMap(
+            source ->
+                Stream.concat(
+                    source.texts().values().stream().limit(source.texts().size() == 1 ? 1 : 0),
+                    Stream.of(Json.text(ParsedSource.of(source).root().toJson()))))
+        .map(text -> text.getBytes(UTF_8))
+        .toList();
+  }
+
+  private static Stream<Path> yamlUnder(String folder) {
+    try (Stream<Path> files = Files.walk(Shared.root().resolve(folder))) {
+      return files.filter(file -> file.toString().endsWith(".yaml")).sorted().toList().stream();
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  /** In the file of samples, a line's breaks are written as in Java. */
+  static List<byte[]> tables() {
+    return lines("tables.txt").stream()
+        .map(line -> new String(line, UTF_8).translateEscapes().getBytes(UTF_8))
+        .toList();
+  }
+
+  static List<byte[]> blocks() {
+    List<LogEntry> entries = new ArrayList<>();
+    ExportReader.read(
+        new ByteArrayInputStream(export()), null, (entry, events) -> entries.add(entry));
+    return IntStream.range(1, entries.size())
+        .mapToObj(last -> SampleBlocks.uncompressed(entries.subList(last - 1, last + 1)))
         .toList();
   }
 

@@ -2,10 +2,16 @@ package dev.docket.internal.store;
 
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.proof.LogDamageException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterOutputStream;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Real blocks, for a benchmark that writes the log's rows by itself. */
+/** Real blocks, for a benchmark that writes the log's rows by itself, and for the fuzzer. */
 public final class SampleBlocks {
   /** A row of {@code docket_block}, without its position. */
   public record Block(int events, int size, String types, byte[] link, byte[] data) {}
@@ -23,5 +29,40 @@ public final class SampleBlocks {
       bytes = units.stream().mapToLong(LogEntry::payloadBytes).sum();
     }
     return blocks;
+  }
+
+  /** The number of entries in one byte, and then their block's data before compression. */
+  public static byte[] uncompressed(List<LogEntry> entries) {
+    var plain = new ByteArrayOutputStream();
+    plain.write(entries.size());
+    try (var zlib = new InflaterOutputStream(plain)) {
+      zlib.write(LogBlock.pack(HashChain.origin(), entries).data());
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return plain.toByteArray();
+  }
+
+  /** Reads what {@link #uncompressed} gives. False if the block is reported as damaged. */
+  public static boolean unpacks(byte[] input) throws IOException {
+    if (input.length == 0) {
+      return false;
+    }
+    var data = new ByteArrayOutputStream();
+    try (var zlib = new DeflaterOutputStream(data)) {
+      zlib.write(input, 1, input.length - 1);
+    }
+    var block =
+        new LogBlock(1_000, input[0], "", HashChain.origin(), input.length - 1, data.toByteArray());
+    try {
+      LogBlock.Contents read = block.unpack();
+      LogBlock again = LogBlock.pack(read.previousLink(), read.entries());
+      if (!again.isSameAs(LogBlock.pack(read.previousLink(), again.unpack().entries()))) {
+        throw new IllegalStateException("The entries changed when they were packed again");
+      }
+      return true;
+    } catch (LogDamageException reported) {
+      return false;
+    }
   }
 }
