@@ -51,6 +51,7 @@ public final class Database implements AutoCloseable {
   private final long cutover;
   private final HikariDataSource readers;
   private final UUID nodeId = UUID.randomUUID();
+  private final ReplicationBarrier barrier = new ReplicationBarrier(this);
 
   /** A separate pool for health checks, so that slow queries cannot make the store look dead. */
   private final HikariDataSource healthConnection;
@@ -154,6 +155,18 @@ public final class Database implements AutoCloseable {
     return nodeId;
   }
 
+  /** Returns once neither a kill nor a failover can lose a commit that the connection has seen. */
+  void sync(DSLContext sql) {
+    vendor.sync(sql);
+    awaitReplicas(sql);
+  }
+
+  void awaitReplicas(DSLContext sql) {
+    if (vendor == DatabaseVendor.POSTGRESQL) {
+      barrier.await(sql);
+    }
+  }
+
   /** The position after which the log is in blocks. */
   long cutover() {
     return cutover;
@@ -215,6 +228,7 @@ public final class Database implements AutoCloseable {
 
   @Override
   public void close() {
+    barrier.close();
     readers.close();
     healthConnection.close();
     shutDown(vendor, source);

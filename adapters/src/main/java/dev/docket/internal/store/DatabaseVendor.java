@@ -70,6 +70,8 @@ public enum DatabaseVendor {
       // Otherwise each bulk write is planned again for the length of its arrays.
       setUp.add("set plan_cache_mode = force_generic_plan");
       setUp.add("set idle_in_transaction_session_timeout = " + FROZEN_WRITER_LIMIT.toMillis());
+      // A commit that no replica has confirmed gives only a warning.
+      setUp.add("set client_min_messages = warning");
       setUp.add("set lock_timeout = " + FROZEN_WRITER_LIMIT.multipliedBy(2).toMillis());
       setUp.add(
           "select set_config('synchronous_commit', 'on', false) where current_setting('synchronous_commit') = 'off'");

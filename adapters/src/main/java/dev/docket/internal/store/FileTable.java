@@ -55,7 +55,7 @@ public final class FileTable {
               insert(sql, tenant, sha256, part, content);
               sql.connection(Connection::commit);
               if (syncs) {
-                database.vendor().sync(sql);
+                database.sync(sql);
               }
               return true;
             });

@@ -100,6 +100,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       throw new StoreUnavailableException(StoreVersion.tooOldFor(base), null);
     }
     session.appender().moveTo(base);
+    if (!base.mark().equals(known.head())) {
+      database.awaitReplicas(session.sql());
+    }
     timeline = tail.observe(known, base.mark(), session.log());
     if (timeline != known.timeline()) {
       disconnect();

@@ -102,7 +102,7 @@ final class JdbcCommit implements BatchStore.Commit {
     do {
       try (var inquiry = new WriterConnection(database)) {
         boolean landed = findInLog(inquiry.direct(), intended);
-        database.vendor().sync(inquiry.direct());
+        database.sync(inquiry.direct());
         return landed;
       } catch (RuntimeException stillDown) {
         listener.unreachable();

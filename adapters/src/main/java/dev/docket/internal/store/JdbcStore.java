@@ -5,6 +5,7 @@ import dev.docket.error.ErrorKind;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogMark;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.projection.engine.JobConnection;
@@ -51,9 +52,16 @@ public final class JdbcStore implements ReadStore {
     this.database = database;
     this.programs = programs;
     jobs = new JobConnections(database);
-    if (readable) { // Opening the database synced it.
-      tail.advance(0, inTransaction(sql -> LogHead.read(sql).mark()));
+    if (readable) {
+      tail.advance(0, inTransaction(this::durableHead));
     }
+  }
+
+  /** Opening the database synced it, but did not wait for replicas. */
+  private LogMark durableHead(DSLContext sql) {
+    LogMark head = LogHead.read(sql).mark();
+    database.awaitReplicas(sql);
+    return head;
   }
 
   /** A store that serves only long jobs, for a database that may lack its head row. */
@@ -156,6 +164,9 @@ public final class JdbcStore implements ReadStore {
     LogReader log = database.log(sql);
     long timeline = known.timeline();
     if (database.vendor().isShared()) {
+      if (!head.mark().equals(known.head())) {
+        database.awaitReplicas(sql);
+      }
       timeline = tail.observe(known, head.mark(), log);
     } else if (!tail.awaitPositionAfter(
         head.position() - 1, SYNC_TIMEOUT)) { // H2 shows a commit before it is synced.

@@ -54,7 +54,7 @@ public final class LogImport implements ExportReader.Sink {
                       .read(jobConnection, evidence, export);
               if (read.ok()) {
                 jobConnection.commit();
-                database.vendor().sync(jobConnection.sql());
+                database.sync(jobConnection.sql());
               }
               return read;
             });

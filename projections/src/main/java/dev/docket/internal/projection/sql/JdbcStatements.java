@@ -3,6 +3,8 @@ package dev.docket.internal.projection.sql;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -11,6 +13,9 @@ import org.jooq.DSLContext;
 
 /** Plain JDBC for projectors' hot paths, where the SQL is fixed and only the values change. */
 public final class JdbcStatements {
+  private static final String WARNING = "01000";
+  private static final String COMPLETION_UNKNOWN = "40003";
+
   private JdbcStatements() {}
 
   /** Sets one item's parameters. */
@@ -34,6 +39,18 @@ public final class JdbcStatements {
             prepared.executeBatch();
           }
         });
+  }
+
+  /**
+   * Throws if PostgreSQL warned while it ran a commit. Only a warning tells that the wait for a
+   * synchronous replica was cancelled, and the commit's outcome is then as good as unknown.
+   */
+  public static void requireConfirmed(Statement commit) throws SQLException {
+    for (SQLWarning each = commit.getWarnings(); each != null; each = each.getNextWarning()) {
+      if (WARNING.equals(each.getSQLState())) {
+        throw new SQLException(each.getMessage(), COMPLETION_UNKNOWN);
+      }
+    }
   }
 
   /** Reads one row of a result. */

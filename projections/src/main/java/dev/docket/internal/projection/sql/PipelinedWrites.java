@@ -78,11 +78,11 @@ public final class PipelinedWrites {
       return;
     }
     if (inTransaction) {
-      execute(sql, text() + "commit", writes);
+      execute(sql, text() + "commit", writes, true);
     } else {
       // The driver's own begin is answered apart from the rest, and so wakes this thread early.
       sql.connection(connection -> connection.setAutoCommit(true));
-      execute(sql, "begin; " + text() + "commit", writes);
+      execute(sql, "begin; " + text() + "commit", writes, true);
       sql.connection(connection -> connection.setAutoCommit(false));
     }
   }
@@ -107,11 +107,11 @@ public final class PipelinedWrites {
     } else if (sql.family() == SQLDialect.H2) {
       write.runAlone(sql);
     } else {
-      execute(sql, write.sql(), List.of(write));
+      execute(sql, write.sql(), List.of(write), false);
     }
   }
 
-  private static void execute(DSLContext sql, String statements, List<Write> writes) {
+  private static void execute(DSLContext sql, String statements, List<Write> writes, boolean commits) {
     sql.connection(
         connection -> {
           try (PreparedStatement prepared = connection.prepareStatement(statements)) {
@@ -120,6 +120,9 @@ public final class PipelinedWrites {
               index = write.bind(prepared, index);
             }
             prepared.execute();
+            if (commits) {
+              JdbcStatements.requireConfirmed(prepared);
+            }
           }
         });
   }
