@@ -165,16 +165,21 @@ public final class LocalPostgres implements AutoCloseable {
   }
 
   /** PostgreSQL refuses to run as root. */
-  private static String run(String... command) {
+  public static List<String> asOrdinaryUser(String... command) {
     List<String> line =
         new ArrayList<>(
             "root".equals(System.getProperty("user.name"))
                 ? List.of("runuser", "-u", "postgres", "--")
                 : List.of());
     line.addAll(List.of(command));
+    return line;
+  }
+
+  /** Runs a command as the server's user, and returns its output. */
+  public static String run(String... command) {
     try {
       Process process =
-          new ProcessBuilder(line)
+          new ProcessBuilder(asOrdinaryUser(command))
               .directory(Path.of("/").toFile())
               .redirectErrorStream(true)
               .start();
@@ -188,7 +193,7 @@ public final class LocalPostgres implements AutoCloseable {
     }
   }
 
-  private static Path findBin() {
+  public static Path findBin() {
     Stream<String> debian =
         IntStream.iterate(30, version -> version >= 14, version -> version - 1)
             .mapToObj(version -> "/usr/lib/postgresql/" + version + "/bin");

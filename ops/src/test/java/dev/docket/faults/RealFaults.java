@@ -1,5 +1,7 @@
 package dev.docket.faults;
 
+import dev.docket.faults.PatroniCluster.Loss;
+import dev.docket.faults.TestEnvironment.Store;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,10 +18,11 @@ import picocli.CommandLine.Option;
         "Kills and pauses three servers under load and crashes their PostgreSQL, then checks every answer.")
 public final class RealFaults implements Callable<Integer> {
   private static final int MAX_KILLS = 1_000;
-  private static final int KILLS_PER_START_UP_KILL = 5;
-  private static final int KILLS_PER_ERASURE_KILL = 2;
-  private static final int KILLS_PER_PAUSE = 5;
-  private static final int KILLS_PER_CRASH = 10;
+  private static final int FIRST_START_UP_KILLS = 5;
+  private static final int KILLS_PER_START_UP_KILL = 10;
+  private static final int KILLS_PER_ERASURE_KILL = 5;
+  private static final int KILLS_PER_PAUSE = 10;
+  private static final int KILLS_PER_CRASH = 25;
 
   /**
    * Longer than a frozen node may keep the head's lock, and than a writer inquires after a commit.
@@ -28,6 +31,12 @@ public final class RealFaults implements Callable<Integer> {
 
   @Option(names = "--kills", paramLabel = "N", description = "Kills under load. Default: 10.")
   private int kills = 10;
+
+  @Option(
+      names = "--failovers",
+      paramLabel = "N",
+      description = "Kills the primary of a Patroni cluster instead.")
+  private int failovers;
 
   @Option(
       names = "--minutes",
@@ -52,6 +61,7 @@ public final class RealFaults implements Callable<Integer> {
   private boolean help;
 
   private final Random random = new Random();
+  private final Timings outages = new Timings();
   private final Map<String, Integer> done = new LinkedHashMap<>();
 
   public static void main(String[] arguments) {
@@ -64,7 +74,16 @@ public final class RealFaults implements Callable<Integer> {
       System.err.println("--kills must be from 1 to " + MAX_KILLS + ".");
       return CommandLine.ExitCode.USAGE;
     }
-    try (var testEnvironment = new TestEnvironment(h2, disk)) {
+    if (failovers > 0 && (h2 || disk)) {
+      System.err.println("--failovers goes with neither --h2 nor --disk.");
+      return CommandLine.ExitCode.USAGE;
+    }
+    if (failovers > 0 && !PatroniCluster.isInstalled()) {
+      System.err.println(PatroniCluster.MISSING);
+      return CommandLine.ExitCode.USAGE;
+    }
+    Store store = h2 ? Store.H2 : failovers > 0 ? Store.PATRONI : Store.POSTGRESQL;
+    try (var testEnvironment = new TestEnvironment(store, disk)) {
       try {
         run(testEnvironment);
       } catch (AssertionError | RuntimeException failure) {
@@ -73,6 +92,7 @@ public final class RealFaults implements Callable<Integer> {
         return CommandLine.ExitCode.SOFTWARE;
       }
     }
+    outages.print();
     System.out.printf(
         "Nothing was lost on %s: %s, in %d s.%n",
         h2 ? "H2" : "PostgreSQL", done, elapsed().toSeconds());
@@ -82,7 +102,7 @@ public final class RealFaults implements Callable<Integer> {
   private void run(TestEnvironment testEnvironment) throws Exception {
     List<ServerProcess> nodes = testEnvironment.nodes();
     // The first of these find an empty store, which they have to migrate and deploy to.
-    for (int i = 0; !disk && i < Math.min(kills, KILLS_PER_START_UP_KILL); i++) {
+    for (int i = 0; !disk && failovers == 0 && i < Math.min(kills, FIRST_START_UP_KILLS); i++) {
       killWhileStarting(nodes.get(0), testEnvironment.startTime());
     }
     nodes.forEach(ServerProcess::start);
@@ -94,6 +114,8 @@ public final class RealFaults implements Callable<Integer> {
       load.awaitAcknowledgements();
       if (disk) {
         fillDisk(testEnvironment, load);
+      } else if (failovers > 0) {
+        failOver(testEnvironment, load);
       } else {
         injectFault(testEnvironment, load, erasures);
       }
@@ -112,15 +134,16 @@ public final class RealFaults implements Callable<Integer> {
     List<ServerProcess> nodes = testEnvironment.nodes();
     for (int kill = 1; kill <= kills && elapsed().toMinutes() < minutes; kill++) {
       ServerProcess victim = nodes.get(random.nextInt(nodes.size()));
-      load.atPeak(victim::kill);
       count("kills under load");
-      if (kill % KILLS_PER_START_UP_KILL == 0) {
-        killWhileStarting(victim, victim.startTime());
-      }
-      restart(victim);
       if (kill % KILLS_PER_ERASURE_KILL == 1) {
         erasures.interrupt(victim, victim::kill, () -> restart(victim));
-        count("kills during an erase");
+        count("of those during an erase");
+      } else {
+        load.atPeak(victim::kill);
+        if (kill % KILLS_PER_START_UP_KILL == 0) {
+          killWhileStarting(victim, victim.startTime());
+        }
+        restart(victim);
       }
       if (!h2 && kill % KILLS_PER_PAUSE == 2) {
         pause(testEnvironment, load, kill % (4 * KILLS_PER_PAUSE) == 2);
@@ -134,8 +157,35 @@ public final class RealFaults implements Callable<Integer> {
       }
       load.awaitAcknowledgements();
       if (kill % 10 == 0) {
-        System.err.println(done + ", " + load.acknowledged().size() + " transfers acknowledged");
+        System.err.printf(
+            "%s, %d transfers acknowledged, %d s%n",
+            done, load.acknowledged().size(), elapsed().toSeconds());
       }
+    }
+  }
+
+  /** Every third primary first shows commits that its replicas lack, while the clients read. */
+  private void failOver(TestEnvironment testEnvironment, TransferLoad load) {
+    PatroniCluster patroni = testEnvironment.patroni();
+    for (int failover = 0; failover < failovers; failover++) {
+      Loss loss = failover % 3 == 1 ? Loss.MACHINE : Loss.POSTGRESQL;
+      boolean exposes = failover % 3 == 2;
+      String before = patroni.primary();
+      Runnable kill = patroni.killer(loss);
+      outages.add(
+          loss.toString(),
+          load.outageAfter(
+              () -> {
+                if (exposes) {
+                  patroni.exposeUnreplicatedCommits();
+                  BoundedWait.pause(3_000);
+                  count("primaries that showed unreplicated commits");
+                }
+                kill.run();
+              }));
+      count(patroni.primary().equals(before) ? "restarts of the primary" : "failovers");
+      patroni.heal();
+      testEnvironment.nodes().forEach(ServerProcess::awaitHealth);
     }
   }
 

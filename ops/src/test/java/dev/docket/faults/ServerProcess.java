@@ -178,7 +178,11 @@ final class ServerProcess {
   private void requireAlive() {
     if (!process.isAlive()) {
       throw new AssertionError(
-          log.getFileName() + " ended by itself, with status " + process.exitValue());
+          log.getFileName()
+              + " ended by itself, with status "
+              + process.exitValue()
+              + ". "
+              + logTail());
     }
   }
 
@@ -202,7 +206,7 @@ final class ServerProcess {
     }
   }
 
-  private static int freePort() throws IOException {
+  static int freePort() throws IOException {
     for (int tries = 1; ; tries++) {
       try (var probe =
           new ServerSocket(NEXT_PORT.getAndIncrement(), 1, InetAddress.getLoopbackAddress())) {

@@ -25,10 +25,18 @@ final class TestEnvironment implements AutoCloseable {
   private final List<ServerProcess> started = new CopyOnWriteArrayList<>();
   private final List<ServerProcess> nodes = new ArrayList<>();
   private final LocalPostgres postgres;
+  private final PatroniCluster patroni;
   private final Duration startTime;
   private volatile boolean mounted;
 
-  TestEnvironment(boolean h2, boolean smallDisk) throws Exception {
+  enum Store {
+    H2,
+    POSTGRESQL,
+    PATRONI
+  }
+
+  TestEnvironment(Store store, boolean smallDisk) throws Exception {
+    boolean h2 = store == Store.H2;
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     // A copy, so that a build during the run changes nothing.
     Files.copy(
@@ -39,9 +47,10 @@ final class TestEnvironment implements AutoCloseable {
       run("mount", "-t", "tmpfs", "-o", "size=256m", "tmpfs", disk.toString());
       mounted = true;
     }
-    postgres = h2 ? null : new LocalPostgres();
-    startTime = archiveClasses(h2 ? null : postgres.newDatabase());
-    String database = h2 ? null : smallDisk ? databaseOnDisk() : postgres.newDatabase();
+    postgres = store == Store.POSTGRESQL ? new LocalPostgres() : null;
+    patroni = store == Store.PATRONI ? new PatroniCluster() : null;
+    startTime = archiveClasses(newDatabase());
+    String database = smallDisk && !h2 ? databaseOnDisk() : newDatabase();
     for (int i = 1; i <= (h2 ? 1 : 3); i++) {
       String name = "node" + i;
       nodes.add(
@@ -59,6 +68,17 @@ final class TestEnvironment implements AutoCloseable {
 
   LocalPostgres postgres() {
     return postgres;
+  }
+
+  PatroniCluster patroni() {
+    return patroni;
+  }
+
+  /** Null on H2. */
+  private String newDatabase() {
+    return patroni != null
+        ? patroni.newDatabase()
+        : postgres == null ? null : postgres.newDatabase();
   }
 
   /** About how long a server takes to start on an empty store. */
@@ -155,6 +175,9 @@ final class TestEnvironment implements AutoCloseable {
     started.forEach(ServerProcess::retire);
     if (postgres != null) {
       postgres.close();
+    }
+    if (patroni != null) {
+      patroni.close();
     }
     if (mounted) {
       mounted = false;

@@ -75,6 +75,12 @@ final class TransferLoad implements AutoCloseable {
     flatOut = false;
   }
 
+  /** As {@link #atPeak}. Returns how long a transfer that is sent straight afterwards takes. */
+  Duration outageAfter(Runnable harm) {
+    atPeak(harm);
+    return Timings.of(() -> transfer(new Random()));
+  }
+
   void peakLoadUntil(String what, BooleanSupplier condition) {
     startPeakLoad();
     await(what, condition);
@@ -105,15 +111,7 @@ final class TransferLoad implements AutoCloseable {
   private void run() {
     var random = new Random();
     while (!closed) {
-      var transfer = LedgerRequests.Transfer.random(random);
-      JsonNode record = sendUntilAnswered("/actions/execute", transfer.request(), random);
-      FinalStateCheck.require(
-          record.path("status").asString().equals("committed"),
-          "A transfer did not commit",
-          record);
-      landedUnanswered.add(record.path("deduped").asBoolean() ? 1 : 0);
-      furthest.accumulateAndGet(record.path("position").asLong(), Math::max);
-      acknowledged.put(transfer, Acknowledgement.of(record));
+      transfer(random);
       if (random.nextInt(4) == 0) {
         read(random);
       }
@@ -121,6 +119,16 @@ final class TransferLoad implements AutoCloseable {
         BoundedWait.pause(random.nextInt(2 * IDLE_MS));
       }
     }
+  }
+
+  private void transfer(Random random) {
+    var transfer = LedgerRequests.Transfer.random(random);
+    JsonNode record = sendUntilAnswered("/actions/execute", transfer.request(), random);
+    FinalStateCheck.require(
+        record.path("status").asString().equals("committed"), "A transfer did not commit", record);
+    landedUnanswered.add(record.path("deduped").asBoolean() ? 1 : 0);
+    furthest.accumulateAndGet(record.path("position").asLong(), Math::max);
+    acknowledged.put(transfer, Acknowledgement.of(record));
   }
 
   private void read(Random random) {

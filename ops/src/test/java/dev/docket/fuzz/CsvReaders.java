@@ -3,8 +3,8 @@ package dev.docket.fuzz;
 import static dev.docket.fuzz.FuzzTarget.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.read.ListAppender;
@@ -36,7 +36,10 @@ final class CsvReaders {
       List.of(
           new CellConventions(null, null, null, null),
           new CellConventions(
-              NumberParser.DecimalMark.COMMA, DateParser.Order.DMY, 1950, ZoneId.of("Europe/Paris")));
+              NumberParser.DecimalMark.COMMA,
+              DateParser.Order.DMY,
+              1950,
+              ZoneId.of("Europe/Paris")));
 
   private static Path file;
 
@@ -60,7 +63,8 @@ final class CsvReaders {
   }
 
   private static void cell(String text) {
-    for (CellConventions conventions : CellReader.isEmpty(text) ? List.<CellConventions>of() : CONVENTIONS) {
+    for (CellConventions conventions :
+        CellReader.isEmpty(text) ? List.<CellConventions>of() : CONVENTIONS) {
       for (String type : TYPES) {
         CellReader reader =
             type.equals("list")
@@ -98,7 +102,8 @@ final class CsvReaders {
     log.detachAppender(logged);
     for (ILoggingEvent event : logged.list) {
       if (event.getLevel() == Level.ERROR) {
-        throw new IllegalStateException(((ThrowableProxy) event.getThrowableProxy()).getThrowable());
+        throw new IllegalStateException(
+            ((ThrowableProxy) event.getThrowableProxy()).getThrowable());
       }
     }
     require(!(result.out() + result.err()).contains("INTERNAL"), result);

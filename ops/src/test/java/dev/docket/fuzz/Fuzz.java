@@ -99,7 +99,9 @@ public final class Fuzz {
     Stream<String> names =
         target == FuzzTarget.LOAD
             ? Stream.of("ServerSideRequestForgery", "RegexRoadblocks")
-            : target.tracesComparisons() ? Stream.of() : Stream.of("RegexRoadblocks", "RegexInjection");
+            : target.tracesComparisons()
+                ? Stream.of()
+                : Stream.of("RegexRoadblocks", "RegexInjection");
     return names
         .map("com.code_intelligence.jazzer.sanitizers."::concat)
         .collect(Collectors.joining(File.pathSeparator));

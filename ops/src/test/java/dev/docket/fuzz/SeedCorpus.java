@@ -6,39 +6,38 @@ import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.delivery.Targets;
-import dev.docket.internal.blueprint.source.ParsedSource;
-import dev.docket.internal.log.LogEntry;
-import dev.docket.internal.log.proof.ExportReader;
-import dev.docket.internal.store.SampleBlocks;
-import dev.docket.source.ProgramSource;
-import dev.docket.testing.Shared;
-import java.io.ByteArrayInputStream;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.stream.IntStream;
 import dev.docket.fixtures.SamplePrograms;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.source.ParsedSource;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.proof.ExportReader;
+import dev.docket.internal.store.SampleBlocks;
 import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
+import dev.docket.testing.Shared;
 import dev.docket.testing.TestGraphs;
+import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * What the fuzzer starts from: the sample programs, and a ledger in memory with a little history.
  */
 final class SeedCorpus {
-  static final Path FOLDER =
-      Shared.root().resolve("ops/src/test/resources/dev/docket/fuzz");
+  static final Path FOLDER = Shared.root().resolve("ops/src/test/resources/dev/docket/fuzz");
   static final Actor ACTOR =
       Actor.of("fay", "fuzz", "teller", "manager", Roles.OPERATOR, Roles.AUDITOR, Roles.ADMIN);
 
@@ -114,7 +113,8 @@ final class SeedCorpus {
   static List<byte[]> scenarios() {
     return asYamlAndJson(
         yamlUnder("fixtures/src/main/resources")
-            .filter(file -> file.getParent().endsWith("tests") || file.toString().contains(".test."))
+            .filter(
+                file -> file.getParent().endsWith("tests") || file.toString().contains(".test."))
             .map(ProgramSource::read));
   }
 

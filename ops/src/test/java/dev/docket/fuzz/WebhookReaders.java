@@ -48,7 +48,8 @@ final class WebhookReaders {
     for (SignatureScheme scheme : SignatureScheme.all()) {
       verified |= scheme.verify(signed, TARGET, SIGNED_AT).isPresent();
       require(
-          scheme.verify(new InboundMessage(headers, UNSIGNED), TARGET, SIGNED_AT).isEmpty(), scheme);
+          scheme.verify(new InboundMessage(headers, UNSIGNED), TARGET, SIGNED_AT).isEmpty(),
+          scheme);
       require(
           scheme.name().startsWith("github")
               || scheme.verify(signed, TARGET, SIGNED_AT.plusSeconds(3_600)).isEmpty(),

@@ -6,10 +6,10 @@ import dev.docket.internal.log.proof.LogDamageException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterOutputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterOutputStream;
 
 /** Real blocks, for a benchmark that writes the log's rows by itself, and for the fuzzer. */
 public final class SampleBlocks {

@@ -373,7 +373,11 @@ public final class Declaration {
 
   private Declaration child(Grammar kind, SourceString childName, String segment, SourceNode node) {
     return new Declaration(
-        diagnostics, kind, childName, grammar == Grammar.PROGRAM ? segment : token + "." + segment, node);
+        diagnostics,
+        kind,
+        childName,
+        grammar == Grammar.PROGRAM ? segment : token + "." + segment,
+        node);
   }
 
   /** {@code of: string} is short for {@code of: {type: string}}. */

@@ -111,7 +111,8 @@ public final class PipelinedWrites {
     }
   }
 
-  private static void execute(DSLContext sql, String statements, List<Write> writes, boolean commits) {
+  private static void execute(
+      DSLContext sql, String statements, List<Write> writes, boolean commits) {
     sql.connection(
         connection -> {
           try (PreparedStatement prepared = connection.prepareStatement(statements)) {
