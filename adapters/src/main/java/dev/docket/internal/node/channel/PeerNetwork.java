@@ -2,13 +2,14 @@ package dev.docket.internal.node.channel;
 
 import java.io.IOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.UUID;
 
 /** How a node reaches another. A simulation puts its own among the settings' adapters. */
 public interface PeerNetwork {
-  /**
-   * Connects to the node of that id. A read from the result fails once the node has been silent for
-   * {@link dev.docket.internal.node.Roster#TIME_TO_LIVE}.
-   */
+  /** Shorter than the lease, so that a node has begun to write by the time that it takes over. */
+  Duration SILENCE_LIMIT = Duration.ofSeconds(1);
+
+  /** Connects to the node of that id. A read from the result fails after {@link #SILENCE_LIMIT}. */
   PeerSocket connect(URI address, UUID node) throws IOException;
 }

@@ -1,6 +1,5 @@
 package dev.docket.internal.node.channel;
 
-import dev.docket.internal.node.Roster;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
@@ -15,7 +14,7 @@ import javax.net.ssl.X509TrustManager;
 
 /** Reaches a node at its {@code http} or {@code https} address. */
 public final class TcpNetwork implements PeerNetwork {
-  private static final int TIMEOUT_MS = Math.toIntExact(Roster.TIME_TO_LIVE.toMillis());
+  private static final int TIMEOUT_MS = Math.toIntExact(SILENCE_LIMIT.toMillis());
 
   @Override
   public PeerSocket connect(URI address, UUID node) throws IOException {
