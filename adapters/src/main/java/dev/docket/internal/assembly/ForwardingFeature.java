@@ -83,7 +83,7 @@ public final class ForwardingFeature implements PeerAcceptor, AutoCloseable {
     return names;
   }
 
-  private CompletableFuture<?> handle(ForwardedCommand forwarded, BooleanSupplier triedElsewhere) {
+  CompletableFuture<?> handle(ForwardedCommand forwarded, BooleanSupplier triedElsewhere) {
     var record = new ActionExecutor.AssignedRecord(forwarded.recordId(), triedElsewhere);
     Request<?> command = forwarded.command();
     return Correlation.during(
@@ -109,9 +109,8 @@ public final class ForwardingFeature implements PeerAcceptor, AutoCloseable {
         : WriterRole.INDEPENDENT;
   }
 
-  /** The log's live nodes, as of the last heartbeat. */
   Stream<ListNodes.Entry> nodes(String log) {
-    Roster roster = lease.roster();
+    Roster roster = lease.renew();
     return roster.live().stream()
         .map(
             node ->

@@ -120,8 +120,8 @@ public final class WriterLease implements AutoCloseable {
       roster = table.moveLease(roster.leasedTo(), shown.id());
     }
     boolean held = roster.holder().filter(holder -> holder.id().equals(shown.id())).isPresent();
-    if (held != (view != null && view.held())) {
-      LOG.debug(held ? "This node holds the lease" : "This node no longer holds the lease");
+    if (held != (view != null && view.held()) && roster.heartbeats().size() > 1) {
+      LOG.info(held ? "This node is now the log's writer" : "This node is no longer the writer");
     }
     view = new View(roster, held, askedNanos);
     listeners.forEach(Runnable::run);

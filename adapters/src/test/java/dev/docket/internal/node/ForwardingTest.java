@@ -10,6 +10,8 @@ import dev.docket.action.ActionRecord;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.action.Status;
+import dev.docket.admission.Cancellable;
+import dev.docket.admission.DeleteCluster;
 import dev.docket.api.Request;
 import dev.docket.bulk.BulkJob;
 import dev.docket.bulk.BulkRequest;
@@ -151,6 +153,18 @@ class ForwardingTest {
     Problem unknown = refusal(announcingAll(null));
     assertThat(unknown.code()).isEqualTo("STORE_UNAVAILABLE");
     assertThat(unknown.message()).contains("may have been applied");
+  }
+
+  @Test
+  void aClusterCommandIsForwardedWithItsRefusal() {
+    long forwarded = follower.count("docket.forwarded");
+    var delete = new DeleteCluster(clerk, "absent", 1L, null, "key");
+    Problem direct =
+        catchThrowableOfType(RefusedException.class, () -> holder.docket.logs().main().call(delete))
+            .problem();
+
+    assertThat(refusal(new Cancellable<>(delete, () -> false))).isEqualTo(direct);
+    assertThat(follower.count("docket.forwarded")).isEqualTo(forwarded + 1);
   }
 
   @Test

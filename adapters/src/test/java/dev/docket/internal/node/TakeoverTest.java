@@ -47,6 +47,34 @@ class TakeoverTest {
   }
 
   @Test
+  void aNodeThatStopsAnswersWhatItHasForwarded() {
+    try (var holder = new TestNode(location, LISTENING);
+        var follower = new TestNode(location)) {
+      follower.awaitForwardingTo(holder);
+      List<CompletableFuture<ActionRecord>> answers =
+          IntStream.range(0, 50)
+              .mapToObj(n -> follower.docket.submit(creating(clerk, "note " + n)))
+              .toList();
+
+      follower.docket.close();
+
+      assertThat(answers).allMatch(answer -> answer.join().status() == Status.COMMITTED);
+      assertThat(holder.titles(clerk)).hasSize(50).doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void aHolderWhoseWriterHasStoppedGivesTheLeaseUp() {
+    try (var first = new TestNode(location, LISTENING);
+        var second = new TestNode(location, LISTENING)) {
+      first.docket.engine().sequencer().close();
+      await(second.lease()::isHeld);
+      first.awaitForwardingTo(second);
+      assertThat(first.create(clerk, "forwarded").status()).isEqualTo(Status.COMMITTED);
+    }
+  }
+
+  @Test
   void aHolderThatFreezesWithTheHeadLockedIsReplacedAndOnThawingRepeatsNothing() {
     // Every batch seems to follow a pause, and so locks the head before it is decided.
     var seconds = new AtomicLong(Instant.now().getEpochSecond());

@@ -103,7 +103,8 @@ public final class PeerChannel implements AutoCloseable {
         }
         out.flush();
       }
-    } catch (IOException | InterruptedException ended) {
+    } catch (IOException | InterruptedException | IllegalStateException ended) {
+      // A servlet's stream throws the last of these once it is closed.
       LOG.debug("A connection between nodes takes no more", ended);
     } finally {
       close();

@@ -5,12 +5,14 @@ import dev.docket.internal.node.Node;
 import dev.docket.internal.node.channel.PeerChannel;
 import dev.docket.internal.node.channel.PeerMessage;
 import dev.docket.internal.node.channel.PeerMessage.Kind;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 
 /**
  * One connection to the lease's holder, with the commands that await its replies. Callers'
@@ -22,6 +24,7 @@ final class HolderConnection {
   private final CallbackRunner callbacks;
   private final Map<Long, CompletableFuture<Optional<PeerMessage>>> unanswered =
       new LinkedHashMap<>();
+  private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
   private long lastId;
   private volatile boolean retired;
 
@@ -61,6 +64,7 @@ final class HolderConnection {
       }
       callbacks.runAsync();
       callbacks.close();
+      ended.complete(true);
     }
   }
 
@@ -70,6 +74,15 @@ final class HolderConnection {
     if (unanswered.isEmpty()) {
       channel.close();
     }
+  }
+
+  /** Gives the commands under way this long, and then counts them as lost. */
+  void close(Duration limit) {
+    retire();
+    var unused =
+        ended.copy().completeOnTimeout(false, limit.toMillis(), TimeUnit.MILLISECONDS).join();
+    abort();
+    ended.join();
   }
 
   void abort() {

@@ -11,6 +11,7 @@ import dev.docket.internal.node.channel.PeerSocket;
 import dev.docket.internal.support.Threads;
 import java.io.Closeable;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -34,6 +35,8 @@ public final class HolderConnector implements AutoCloseable {
 
   /** Once it has warned, it tries at every so many heartbeats. */
   private static final int BEATS_BETWEEN_ATTEMPTS = 8;
+
+  private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
 
   private final WriterLease lease;
   private final PeerNetwork network;
@@ -162,7 +165,7 @@ public final class HolderConnector implements AutoCloseable {
       closed = true;
       forgetHolder();
     }
+    open.forEach(connection -> connection.close(DRAIN_LIMIT));
     Threads.drain(threads);
-    open.forEach(HolderConnection::abort);
   }
 }
