@@ -81,6 +81,7 @@ import dev.docket.internal.json.Sha256;
 import dev.docket.internal.remote.Endpoints;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.RaiseFormat;
 import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
@@ -209,6 +210,7 @@ class DocketClientTest {
     same(new GetDeploymentProgress(actor));
     same(new ListDeployments(actor));
     same(new ListErasures(actor));
+    same(new RaiseFormat(actor));
     Checkpoint checkpoint = CLIENT.call(new TakeCheckpoint(actor));
     compared.add(TakeCheckpoint.class);
     same(new VerifyLog(actor, checkpoint, null));

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.docket.internal.log.EventTypes;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.StoredAs;
 import dev.docket.internal.log.Upcaster;
 import dev.docket.internal.log.proof.EvidenceCitation;
@@ -75,7 +76,9 @@ public final class RevisionZero implements EventTypes {
                 });
           }
         };
-    var out = new ExportWriter(bytes, ExportReader.read(export, null, sink).position());
+    var out =
+        new ExportWriter(
+            bytes, LogFormat.VERSION, ExportReader.read(export, null, sink).position());
     sink.lines.forEach(line -> line.accept(out));
     out.end();
     return new ByteArrayInputStream(bytes.toByteArray());

@@ -24,7 +24,10 @@ import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.deployment.AttemptEvent;
 import dev.docket.internal.deployment.DeploymentAttempts;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.FormatRaised;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.RemovalEvent;
+import dev.docket.internal.log.writer.FormatHistory;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.removal.TenantRemover;
 import dev.docket.jdbc.Location;
@@ -103,6 +106,11 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     runJobs();
     admit();
     abortDeployment();
+    docket
+        .engine()
+        .writer()
+        .send(new FormatHistory.Append(new FormatRaised(LogFormat.VERSION, "admin")))
+        .join();
     removeTenant();
 
     List<RecordedQuery> questions = new ArrayList<>();

@@ -3,6 +3,7 @@ package dev.docket.fuzz;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.internal.log.proof.ExportWriter;
 import dev.docket.internal.web.http.JsonBodyParser;
@@ -48,7 +49,7 @@ final class RechainedExport {
 
   private static byte[] export(JsonNode events) {
     var bytes = new ByteArrayOutputStream();
-    var export = new ExportWriter(bytes, events.size());
+    var export = new ExportWriter(bytes, LogFormat.VERSION, events.size());
     byte[] link = HashChain.origin();
     long position = 0;
     for (JsonNode event : events) {

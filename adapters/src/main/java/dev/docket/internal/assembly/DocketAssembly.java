@@ -105,6 +105,7 @@ public final class DocketAssembly implements DocketRuntime {
       logs.start();
       deployments = new NodeDeployments(logs, spanning);
       closeStack.add(deployments::close);
+      NodeUpgrades.install(logs, spanning);
       mover = new TenantMover(logs, directory);
       closeStack.add(mover::close);
       logs.onOpen(this::startDeliveryIfWanted);

@@ -52,6 +52,8 @@ public final class Engine implements AutoCloseable {
   private final Sequencer sequencer;
   private final WriterGateway writer;
   private final Rebuilder rebuilder;
+  private final FormatRaiser format;
+  private final boolean wasEmpty;
   private final StoreHealthMonitor healthMonitor;
   private final @Nullable WriterLease lease;
   private final CloseStack closeStack = new CloseStack();
@@ -86,6 +88,8 @@ public final class Engine implements AutoCloseable {
       aggregates = new AggregateRepositories(sequencer, events, cache, batch::takeLock);
       writer = new WriterGateway(sequencer);
       rebuilder = new Rebuilder(store, writer, live);
+      format = new FormatRaiser(this);
+      wasEmpty = store.tail().position() == 0;
       healthMonitor = new StoreHealthMonitor(store, writer, batch, live);
       writer.handle(
           DropSnapshots.class,
@@ -131,6 +135,15 @@ public final class Engine implements AutoCloseable {
   /** Empty where the store cannot be shared, so that this node is its only writer. */
   public Optional<WriterLease> lease() {
     return Optional.ofNullable(lease);
+  }
+
+  FormatRaiser format() {
+    return format;
+  }
+
+  /** Whether the log had no event when it was opened. */
+  boolean wasEmpty() {
+    return wasEmpty;
   }
 
   public DatabaseVendor vendor() {

@@ -25,6 +25,7 @@ final class RebuildTask {
         Stream.concat(
                 InstalledReadModels.SYNCHRONOUS.stream().map(ReadModel::name),
                 asyncModels.models().stream().map(AsyncReadModel::name))
+            .distinct()
             .toList();
     List<String> chosen = names == null || names.isEmpty() ? known : names;
     for (String name : chosen) {

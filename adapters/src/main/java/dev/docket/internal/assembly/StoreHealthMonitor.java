@@ -94,7 +94,8 @@ final class StoreHealthMonitor implements AutoCloseable {
     try {
       boolean allowed = store.pollHead();
       if (mayWrite && !allowed) {
-        LOG.error("A newer Docket has upgraded the store, so this one cannot write. Upgrade it.");
+        LOG.error(
+            "A newer Docket has upgraded the store, so this one refuses all requests. Upgrade it.");
       }
       if (!storeAnswers) {
         LOG.info("The store answers again");

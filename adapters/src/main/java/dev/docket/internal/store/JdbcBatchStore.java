@@ -8,9 +8,12 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.log.LoggedEvent;
+import dev.docket.internal.log.StoredAs;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.writer.AggregateCache;
 import dev.docket.internal.log.writer.BatchStore;
+import dev.docket.internal.log.writer.BatchStore.CommitUnknownException;
+import dev.docket.internal.log.writer.BatchStore.SpeculationFailedException;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.SpeculationPolicy;
 import dev.docket.internal.projection.engine.WriterReadModels;
@@ -97,7 +100,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     }
     base = LogHead.lock(session.sql());
     if (base.needsNewerWriter()) {
-      throw new StoreUnavailableException(StoreVersion.tooOldFor(base), null);
+      throw StoreVersion.outdated(base);
     }
     session.appender().moveTo(base);
     if (!base.mark().equals(known.head())) {
@@ -174,11 +177,24 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
               new EventMetadata(--left, (String) event.getMetaData().get(EventMetadata.RECORD)),
               event.getPayload(),
               event.getMetaData().get(LoggedEvent.ATTACHMENT));
+      requireInFormat(logged.payload());
       LogEntry entry = LogFormat.CODEC.encode(logged, open.head().link());
       open.append(entry);
       bytes += entry.payloadBytes();
       models.apply(logged);
     }
+  }
+
+  private void requireInFormat(Object event) {
+    StoredAs name = LogFormat.CODEC.nameOf(event.getClass());
+    if (name.sinceFormat() > models.catalog().format()) {
+      throw new IllegalStateException(name.value() + " is newer than the format in force");
+    }
+  }
+
+  /** On the writer's thread: shuts out every Docket of an older format, as this batch commits. */
+  public void raiseFormat() {
+    StoreVersion.raise(session().sql(), LogFormat.VERSION);
   }
 
   /**

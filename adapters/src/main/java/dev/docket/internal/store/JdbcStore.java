@@ -118,7 +118,7 @@ public final class JdbcStore implements ReadStore {
 
   /**
    * Reads the head, however busy the readers are, and loads any new program. Returns whether this
-   * version may write to the store.
+   * version may use the store.
    */
   public boolean pollHead() {
     return retryingOnSchemaChange(this::readHead);
@@ -129,8 +129,11 @@ public final class JdbcStore implements ReadStore {
       DSLContext sql = database.sql(connection);
       LogTail.State known = tail.state();
       LogHead head = LogHead.read(sql);
+      if (head.needsNewerWriter()) {
+        return false;
+      }
       var unused = snapshot(sql, known, head);
-      return !head.needsNewerWriter();
+      return true;
     } catch (SQLException | RuntimeException failure) {
       throw SqlFaults.translate(failure);
     }
@@ -161,6 +164,9 @@ public final class JdbcStore implements ReadStore {
   }
 
   private ReadSnapshot snapshot(DSLContext sql, LogTail.State known, LogHead head) {
+    if (head.needsNewerWriter()) {
+      throw StoreVersion.outdated(head);
+    }
     LogReader log = database.log(sql);
     long timeline = known.timeline();
     if (database.vendor().isShared()) {

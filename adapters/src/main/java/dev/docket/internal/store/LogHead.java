@@ -24,7 +24,7 @@ import org.jooq.DSLContext;
  */
 @SuppressWarnings("ArrayRecordComponent") // Heads are compared by position.
 record LogHead(long position, byte[] link, long timeMicros, long epoch, int minWriter) {
-  static final LogHead ORIGIN = new LogHead(0, HashChain.origin(), 0, 0, LogFormat.VERSION);
+  static final LogHead ORIGIN = new LogHead(0, HashChain.origin(), 0, 0, LogFormat.OLDEST_WRITTEN);
 
   private static final String SELECT =
       "select position, link, time_us, catalog_epoch, min_writer from docket_head where id = 1";
@@ -87,8 +87,8 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
       sql.execute(
           "insert into docket_head (id, format, min_writer, position, link, time_us, catalog_epoch)"
               + " values (1, ?, ?, ?, ?, ?, 0)",
-          LogFormat.VERSION,
-          LogFormat.VERSION,
+          LogFormat.OLDEST_WRITTEN,
+          LogFormat.OLDEST_WRITTEN,
           last.position,
           last.link,
           last.timeMicros);
@@ -121,7 +121,7 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
     return LogMark.of(position, link);
   }
 
-  /** Whether a newer Docket has forbidden this version to write. */
+  /** Whether a newer Docket has shut this version out. */
   boolean needsNewerWriter() {
     return minWriter > LogFormat.VERSION;
   }

@@ -3,6 +3,7 @@ package dev.docket.internal.store;
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.PendingRemoval;
 import dev.docket.internal.log.proof.EvidenceCitation;
@@ -223,7 +224,8 @@ public final class LogVerifier {
     }
     Program program = new ProgramCache().latest(jobConnection.log());
     List<VerifiableReadModel> verifiable = new ArrayList<>();
-    models.forEach(model -> verifiable.add(VerifiableReadModel.of(model, jobConnection, program)));
+    ReadModel.inFormat(models, LogFormat.inForce(jobConnection.log()))
+        .forEach(model -> verifiable.add(VerifiableReadModel.of(model, jobConnection, program)));
     // Tables of an older shape are no damage.
     if (StoreVersion.isOlder(jobConnection.sql())) {
       verifiable.removeIf(each -> each.coverage().get().isEmpty());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.StartupException;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import java.io.IOException;
 import java.io.InputStream;
@@ -58,6 +59,8 @@ final class SchemaMigrations {
     }
     StreamIndex.restore(sql);
     LogHead.restore(sql);
+    StoreVersion.raise(
+        sql, LogFormat.inForce(new JdbcLogReader(sql, JdbcLogReader.findCutover(sql))));
     vendor.sync(sql);
     LogHead head = LogHead.read(sql);
     if (head.needsNewerWriter()) {

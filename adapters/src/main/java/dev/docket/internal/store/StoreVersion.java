@@ -1,9 +1,12 @@
 package dev.docket.internal.store;
 
 import dev.docket.error.StartupException;
+import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.support.OutdatedNodeException;
+import java.util.Optional;
 import org.jooq.DSLContext;
 
 /** The format version in a store's head row, and the lowest version that may write to it. */
@@ -11,16 +14,9 @@ final class StoreVersion {
   private StoreVersion() {}
 
   static void refuseNewer(DSLContext sql) {
-    if (!LogHead.hasTable(sql)) {
-      return;
-    }
-    for (int format :
-        JdbcStatements.query(sql, "select format from docket_head", row -> row.getInt(1))) {
-      if (format > LogFormat.VERSION) {
-        throw new StartupException(
-            "This log is in format %s, and this Docket reads up to format %s. Upgrade Docket."
-                .formatted(format, LogFormat.VERSION));
-      }
+    int format = inHead(sql);
+    if (format > LogFormat.VERSION) {
+      throw new StartupException(tooOldFor(format));
     }
   }
 
@@ -29,10 +25,41 @@ final class StoreVersion {
     return LogHead.hasTable(sql) && !isCurrent(sql);
   }
 
-  /** Why this Docket may not commit on a head that {@link LogHead#needsNewerWriter}. */
+  /** Why this Docket may not use a log whose head {@link LogHead#needsNewerWriter}. */
   static String tooOldFor(LogHead head) {
-    return "This log takes writes only in format %s or later, and this Docket writes format %s. Upgrade Docket."
-        .formatted(head.minWriter(), LogFormat.VERSION);
+    return tooOldFor(head.minWriter());
+  }
+
+  private static String tooOldFor(int format) {
+    return "This log is in format %s, and this Docket reads up to format %s. Upgrade Docket."
+        .formatted(format, LogFormat.VERSION);
+  }
+
+  static StoreUnavailableException outdated(LogHead head) {
+    return new StoreUnavailableException(
+        "This node is outdated", new OutdatedNodeException(tooOldFor(head)));
+  }
+
+  /** The format that the head names, or the newest if the head is missing. */
+  static int inHead(DSLContext sql) {
+    return formatInHead(sql)
+        .map(format -> Math.max(format, LogFormat.OLDEST_WRITTEN))
+        .orElse(LogFormat.VERSION);
+  }
+
+  private static Optional<Integer> formatInHead(DSLContext sql) {
+    return LogHead.hasTable(sql)
+        ? JdbcStatements.first(sql, "select format from docket_head", row -> row.getInt(1))
+        : Optional.empty();
+  }
+
+  /** Makes the head refuse every Docket that is older than a format. */
+  static void raise(DSLContext sql, int format) {
+    sql.execute(
+        "update docket_head set format = ?, min_writer = greatest(min_writer, ?) where format < ?",
+        format,
+        format,
+        format);
   }
 
   /**
@@ -50,7 +77,7 @@ final class StoreVersion {
           if (vendor.isShared()) { // With the row locked first, a running writer could deadlock it.
             sql.execute("lock table docket_head");
           }
-          sql.execute("update docket_head set format = ?", LogFormat.VERSION);
+          sql.execute("update docket_head set format = ?", LogFormat.OLDEST_WRITTEN);
           // Format 1 checks no version as it commits, but it names this column.
           if (LogHead.columns(sql).contains("epoch")) {
             markReadModels(sql);
@@ -59,7 +86,8 @@ final class StoreVersion {
           sql.execute(
               "alter table docket_head add column if not exists min_writer integer default 1 not null");
           sql.execute(
-              "update docket_head set min_writer = greatest(min_writer, ?)", LogFormat.VERSION);
+              "update docket_head set min_writer = greatest(min_writer, ?)",
+              LogFormat.OLDEST_WRITTEN);
         });
   }
 
@@ -75,7 +103,8 @@ final class StoreVersion {
   private static boolean isCurrent(DSLContext sql) {
     return LogHead.columns(sql).contains("min_writer")
         && sql.fetch(
-                "select 1 from docket_head where least(format, min_writer) < ?", LogFormat.VERSION)
+                "select 1 from docket_head where least(format, min_writer) < ?",
+                LogFormat.OLDEST_WRITTEN)
             .isEmpty();
   }
 }

@@ -70,7 +70,7 @@ public final class StoredLog {
 
   /** Writes the entries up to a position as they are, whether or not they verify. */
   public void export(long upTo, OutputStream out) {
-    var export = new ExportWriter(out, upTo);
+    var export = new ExportWriter(out, StoreVersion.inHead(jobConnection.sql()), upTo);
     boolean whole =
         forEach(
             upTo,

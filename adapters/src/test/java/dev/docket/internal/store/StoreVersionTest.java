@@ -80,7 +80,7 @@ class StoreVersionTest {
 
   @ParameterizedTest
   @EnumSource
-  void aRunningNodeCannotCommitOnceANewerOneHasShutItOut(DatabaseVendor vendor)
+  void aRunningNodeRefusesEverythingOnceANewerOneHasShutItOut(DatabaseVendor vendor)
       throws SQLException {
     Location location = TestDatabases.reopenable(vendor, folder);
     // With a clock that stands still the writer is never idle, and so commits without looking
@@ -92,11 +92,11 @@ class StoreVersionTest {
       execute(location, "update docket_head set min_writer = 3");
 
       assertCannotWrite(node);
-      assertThat(titles(node)).containsExactlyInAnyOrder("first", "second");
+      assertThatThrownBy(() -> titles(node)).hasMessageContaining("is in format 3");
     }
     assertThatThrownBy(() -> NotesNode.start(location))
         .isInstanceOf(StartupException.class)
-        .hasMessageContaining("only in format 3 or later");
+        .hasMessageContaining("is in format 3");
   }
 
   @ParameterizedTest

@@ -32,6 +32,7 @@ import dev.docket.maintenance.Job;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.ListNodes;
 import dev.docket.maintenance.ListTenants;
+import dev.docket.maintenance.RaiseFormat;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Verification;
 import dev.docket.query.QueryRecord;
@@ -214,6 +215,8 @@ record FixedRoutes(ObjectNode document, String tag) {
         .answers(ListTenants.Answer.class);
     get("/admin/nodes", "listNodes", "The live nodes, and which of them writes each log")
         .answers(ListNodes.Answer.class);
+    post("/admin/upgrade", "raiseFormat", "End a rolling upgrade")
+        .answers(RaiseFormat.Result.class);
     get("/admin/erasures", "listErasures", "Every erasure").answers(ListErasures.Answer.class);
     post("/admin/jobs/verify", "startVerification", "Start a verification")
         .body("VerifyRequest", false)

@@ -15,4 +15,7 @@ public @interface StoredAs {
   String value();
 
   int revision() default 1;
+
+  /** The oldest format that may hold it, which the writer enforces. 0 is any. */
+  int sinceFormat() default 0;
 }

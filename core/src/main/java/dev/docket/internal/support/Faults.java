@@ -49,7 +49,12 @@ public final class Faults {
         cause instanceof StoreUnavailableException
             ? ErrorCode.STORE_UNAVAILABLE
                 .problem(
-                    "The store is unavailable. Send the request again with the same idempotency key.")
+                    causes(cause)
+                        .filter(OutdatedNodeException.class::isInstance)
+                        .map(Throwable::getMessage)
+                        .findFirst()
+                        .orElse(
+                            "The store is unavailable. Send the request again with the same idempotency key."))
                 .withRemedies(List.of(Remedy.retry("Try again")))
             : ErrorCode.INTERNAL_ERROR.problem(
                 "Docket could not finish the request. Its log has the cause under the errorId.");

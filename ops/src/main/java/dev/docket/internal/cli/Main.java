@@ -24,6 +24,7 @@ import dev.docket.internal.cli.maintenance.ErasuresCommand;
 import dev.docket.internal.cli.maintenance.ExportCommand;
 import dev.docket.internal.cli.maintenance.ImportCommand;
 import dev.docket.internal.cli.maintenance.RebuildCommand;
+import dev.docket.internal.cli.maintenance.UpgradeCommand;
 import dev.docket.internal.cli.maintenance.VerifyCommand;
 import dev.docket.internal.cli.program.CheckCommand;
 import dev.docket.internal.cli.program.DeployCommand;
@@ -81,6 +82,7 @@ public final class Main implements Terminal.Environment {
           VerifyCommand.class,
           CheckpointCommand.class,
           RebuildCommand.class,
+          UpgradeCommand.class,
           ExportCommand.class,
           ImportCommand.class,
           ErasuresCommand.class,

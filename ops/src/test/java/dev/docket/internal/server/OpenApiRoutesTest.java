@@ -88,6 +88,7 @@ class OpenApiRoutesTest {
     check("post", "/origins", "{'entity': 'desk.note', 'ids': ['n'], 'file': 'f'}");
     check("post", "/audit/replay", "{'records': ['" + record + "']}");
     check("post", "/admin/checkpoint", "{}");
+    check("post", "/admin/upgrade", "{}");
     check("post", "/deployment", "{'jsonrpc': '2.0', 'id': 1, 'method': 'history'}");
     for (String path :
         List.of(

@@ -59,6 +59,7 @@ import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
 import dev.docket.maintenance.ListNodes;
 import dev.docket.maintenance.ListTenants;
+import dev.docket.maintenance.RaiseFormat;
 import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
@@ -117,6 +118,7 @@ public final class Endpoints {
           entry(TakeCheckpoint.class, post("/admin/checkpoint")),
           entry(ListNodes.class, get("/admin/nodes")),
           entry(ListTenants.class, get("/admin/tenants")),
+          entry(RaiseFormat.class, post("/admin/upgrade")),
           entry(ListErasures.class, get("/admin/erasures")),
           entry(StartVerification.class, post("/admin/jobs/verify")),
           entry(StartRebuild.class, post("/admin/jobs/rebuild")),

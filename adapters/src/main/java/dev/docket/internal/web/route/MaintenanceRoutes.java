@@ -9,6 +9,7 @@ import dev.docket.internal.web.http.Body;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.Job;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.RaiseFormat;
 import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRebuild;
 import dev.docket.maintenance.StartRemoval;
@@ -57,6 +58,11 @@ record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   @PostMapping("/admin/checkpoint")
   Checkpoint checkpoint(Actor actor) {
     return docket.call(new TakeCheckpoint(actor));
+  }
+
+  @PostMapping("/admin/upgrade")
+  RaiseFormat.Result upgrade(Actor actor) {
+    return docket.call(new RaiseFormat(actor));
   }
 
   @GetMapping("/admin/erasures")

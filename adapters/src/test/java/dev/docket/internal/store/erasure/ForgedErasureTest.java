@@ -173,7 +173,7 @@ class ForgedErasureTest {
 
   private static List<Finding> findings(List<LogEntry> log) {
     var out = new ByteArrayOutputStream();
-    var export = new ExportWriter(out, log.size());
+    var export = new ExportWriter(out, LogFormat.VERSION, log.size());
     log.forEach(export::entry);
     export.end();
     return ExportReader.read(

@@ -26,10 +26,10 @@ public final class CheckpointSignatures {
     try {
       Signature signer = Signature.getInstance(ALGORITHM);
       signer.initSign(keys.getPrivate());
-      signer.update(statement(LogFormat.VERSION, position, link, at.toString()));
+      signer.update(statement(LogFormat.OLDEST_WRITTEN, position, link, at.toString()));
       Base64.Encoder base64 = Base64.getEncoder();
       return new Checkpoint(
-          LogFormat.VERSION,
+          LogFormat.OLDEST_WRITTEN,
           position,
           link,
           at.toString(),

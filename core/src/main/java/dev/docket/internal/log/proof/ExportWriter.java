@@ -1,11 +1,12 @@
 package dev.docket.internal.log.proof;
 
+import dev.docket.internal.log.LogFormat;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
-import dev.docket.internal.log.LogFormat;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -28,14 +29,14 @@ public final class ExportWriter {
   private long position;
   private byte[] link = HashChain.origin();
 
-  public ExportWriter(OutputStream out, long events) {
+  public ExportWriter(OutputStream out, int format, long events) {
     this.out = new BufferedOutputStream(out, 1 << 16);
-    line(header(events));
+    line(header(format, events));
   }
 
   /** Writes the line that begins a file of several exports, which must follow in this order. */
   public static void listLogs(OutputStream out, List<String> logs, long events) {
-    ObjectNode header = header(events).put("logs", String.join(" ", logs));
+    ObjectNode header = header(LogFormat.OLDEST_WRITTEN, events).put("logs", String.join(" ", logs));
     try {
       out.write((Json.text(header) + "\n").getBytes(UTF_8));
     } catch (IOException failure) {
@@ -43,10 +44,10 @@ public final class ExportWriter {
     }
   }
 
-  private static ObjectNode header(long events) {
+  private static ObjectNode header(int format, long events) {
     return Json.object()
         .put("docket", "export")
-        .put("format", LogFormat.VERSION)
+        .put("format", format)
         .put("events", events);
   }
 

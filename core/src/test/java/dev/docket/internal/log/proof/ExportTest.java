@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.proof.Finding;
 import dev.docket.proof.Finding.Kind;
 import dev.docket.proof.Verification;
@@ -114,7 +115,7 @@ class ExportTest {
 
   private static String export(String type) {
     var bytes = new ByteArrayOutputStream();
-    var writer = new ExportWriter(bytes, 3);
+    var writer = new ExportWriter(bytes, LogFormat.VERSION, 3);
     byte[] link = HashChain.origin();
     long position = 0;
     for (String payload : List.of(SPACED, BROKEN_OVER_LINES, JOURNAL)) {

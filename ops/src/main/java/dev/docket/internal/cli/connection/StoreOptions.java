@@ -1,5 +1,7 @@
 package dev.docket.internal.cli.connection;
 
+import dev.docket.identity.Actor;
+import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.LogLocations;
 import dev.docket.internal.assembly.OfflineMaintenance;
@@ -18,6 +20,9 @@ import picocli.CommandLine.Option;
 
 /** The mixin {@code --data} and {@code --db}: a log that this process opens itself. */
 public final class StoreOptions {
+  /** Whoever can open the store is its administrator. */
+  public static final Actor LOCAL_ADMIN = Actor.of("command-line", "default", Roles.ADMIN);
+
   @Mixin private Terminal terminal;
 
   @Option(

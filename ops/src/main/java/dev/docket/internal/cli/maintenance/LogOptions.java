@@ -1,5 +1,6 @@
 package dev.docket.internal.cli.maintenance;
 
+import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.cli.connection.PluginOptions;
 import dev.docket.internal.cli.connection.ServerClient;
@@ -47,6 +48,10 @@ final class LogOptions {
   boolean isRemote(PluginOptions plugins) {
     plugins.refuseWith(server);
     return isRemote();
+  }
+
+  DocketAssembly open(PluginOptions plugins) {
+    return store.openExisting(plugins);
   }
 
   ServerClient client() {

@@ -2,8 +2,6 @@ package dev.docket.internal.cli.program;
 
 import dev.docket.audit.ReplayReport;
 import dev.docket.deployment.DeploymentResult;
-import dev.docket.identity.Actor;
-import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.blueprint.LinkResult;
 import dev.docket.internal.blueprint.Linker;
@@ -45,7 +43,6 @@ import tools.jackson.databind.node.ObjectNode;
       "  docket deploy program.yaml --data ./data        while no server is running"
     })
 public final class DeployCommand implements Callable<Integer> {
-  private static final Actor LOCAL_ADMIN = Actor.of("command-line", "default", Roles.ADMIN);
 
   @Mixin private Terminal terminal;
   @Mixin private PluginOptions plugins;
@@ -121,7 +118,7 @@ public final class DeployCommand implements Callable<Integer> {
         dryRun || rollback != null ? store.openExisting(plugins) : store.open(plugins)) {
       return deploy(
           docket.installed(),
-          call -> new DeploymentMethods(docket).answer(LOCAL_ADMIN, Json.bytes(call)),
+          call -> new DeploymentMethods(docket).answer(StoreOptions.LOCAL_ADMIN, Json.bytes(call)),
           blueprint -> {
             try (ProgressBar bar = terminal.progress("Replaying")) {
               return docket.replayAllTenants(blueprint, since, bar);

@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.engine;
 
 import dev.docket.internal.deployment.Program;
+import java.util.List;
 import java.util.Set;
 import org.jooq.DSLContext;
 
@@ -20,6 +21,18 @@ public interface ReadModel<K extends Projector> extends TenantRows {
    */
   default boolean readsFormat1() {
     return true;
+  }
+
+  /**
+   * Whether it is kept while this format is in force. Nodes of two releases share the tables, so a
+   * changed read model is a second class of the same name, which takes over at the next format.
+   */
+  default boolean servesFormat(int format) {
+    return true;
+  }
+
+  static List<ReadModel<?>> inFormat(List<ReadModel<?>> models, int format) {
+    return models.stream().filter(model -> model.servesFormat(format)).toList();
   }
 
   /**

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.deployment.AttemptEvent;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
@@ -19,9 +21,14 @@ import org.jspecify.annotations.Nullable;
  *     transaction can tell whether a cached catalog is current
  * @param pointers by the read model's name
  * @param prepared null unless the log awaits the decision on a deployment
+ * @param format the one in force
  */
 public record ReadModelCatalog(
-    long epoch, Program program, Map<String, Pointer> pointers, @Nullable Prepared prepared) {
+    long epoch,
+    Program program,
+    Map<String, Pointer> pointers,
+    @Nullable Prepared prepared,
+    int format) {
 
   /**
    * Starts the stored name of a {@link Prepared} pointer, whose row keeps its tables from being
@@ -33,7 +40,7 @@ public record ReadModelCatalog(
   public record Prepared(String attempt, String revision, Map<String, Pointer> pointers) {}
 
   public ReadModelCatalog(long epoch, Program program, Map<String, Pointer> pointers) {
-    this(epoch, program, pointers, null);
+    this(epoch, program, pointers, null, LogFormat.OLDEST_WRITTEN);
   }
 
   /**
@@ -84,7 +91,7 @@ public record ReadModelCatalog(
     return pointers.values().stream().anyMatch(Pointer::isFormat1);
   }
 
-  /** The versions in force, without what is prepared. */
+  /** The versions in force, without the format and what is prepared. */
   public static ReadModelCatalog load(DSLContext sql, long epoch, Program program) {
     return new ReadModelCatalog(epoch, program, pointers(sql, false));
   }
@@ -96,7 +103,8 @@ public record ReadModelCatalog(
         pointers(sql, false),
         AttemptEvent.undecided(log, program.generation() + 1)
             .map(event -> new Prepared(event.attempt(), event.revision(), pointers(sql, true)))
-            .orElse(null));
+            .orElse(null),
+        LogFormat.inForce(log));
   }
 
   /** Stores the moved pointers, and returns the catalog that follows this one. */
@@ -104,7 +112,7 @@ public record ReadModelCatalog(
     store(sql, "", moved);
     var all = new HashMap<>(pointers);
     all.putAll(moved);
-    var advanced = new ReadModelCatalog(epochAfter(epoch), next, Map.copyOf(all), prepared);
+    var advanced = new ReadModelCatalog(epochAfter(epoch), next, Map.copyOf(all), prepared, format);
     return prepared == null || next.generation() == program.generation()
         ? advanced
         : advanced.prepare(sql, null);
@@ -114,7 +122,20 @@ public record ReadModelCatalog(
   ReadModelCatalog prepare(DSLContext sql, @Nullable Prepared next) {
     sql.execute("delete from docket_read_model where name like ?", PREPARED + "%");
     store(sql, PREPARED, next == null ? Map.of() : next.pointers());
-    return new ReadModelCatalog(epochAfter(epoch), program, pointers, next);
+    return new ReadModelCatalog(epochAfter(epoch), program, pointers, next, format);
+  }
+
+  /** Returns the catalog in this Docket's newest format, which has only these read models. */
+  ReadModelCatalog raiseFormat(DSLContext sql, List<ReadModel<?>> kept) {
+    var left = new HashMap<>(pointers);
+    for (String name : pointers.keySet()) {
+      if (kept.stream().noneMatch(model -> model.name().equals(name))) {
+        sql.execute("delete from docket_read_model where name = ?", name);
+        left.remove(name);
+      }
+    }
+    return new ReadModelCatalog(
+        epochAfter(epoch), program, Map.copyOf(left), prepared, LogFormat.VERSION);
   }
 
   private static Map<String, Pointer> pointers(DSLContext sql, boolean prepared) {

@@ -102,7 +102,9 @@ public final class Rebuilder {
         snapshot -> {
           var pointers = new HashMap<>(snapshot.catalog().pointers());
           pointers.putAll(moved);
-          return outdatedModels(snapshot.sql(), new ReadModelCatalog(0, program, pointers));
+          return outdatedModels(
+              snapshot.sql(),
+              new ReadModelCatalog(0, program, pointers, null, snapshot.catalog().format()));
         });
   }
 
@@ -123,9 +125,10 @@ public final class Rebuilder {
 
   private long swap(
       JobConnection connection, List<ReadModel<?>> models, ProgressListener progress) {
+    ReadModelCatalog catalog = store.read(ReadSnapshot::catalog);
+    List<ReadModel<?>> serving = ReadModel.inFormat(models, catalog.format());
     return Faults.await(
-        writer.send(
-            new Swap(fill(connection, models, store.read(ReadSnapshot::program), progress))));
+        writer.send(new Swap(fill(connection, serving, catalog.program(), progress))));
   }
 
   /** Fills new versions of read models for a program. It must run {@link #exclusively}. */
@@ -189,7 +192,7 @@ public final class Rebuilder {
 
   private List<ReadModel<?>> outdatedModels(DSLContext sql, ReadModelCatalog catalog) {
     Map<ReadModelVersion, List<String>> tables = ReadModelTables.list(sql);
-    return writerModels.models().stream()
+    return ReadModel.inFormat(writerModels.models(), catalog.format()).stream()
         .filter(
             model ->
                 catalog

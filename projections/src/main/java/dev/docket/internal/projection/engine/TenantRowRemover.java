@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.engine;
 
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,7 +19,8 @@ public final class TenantRowRemover {
       JobConnection job, List<ReadModel<?>> models, List<AsyncReadModel> asyncModels) {
     this.job = job;
     ReadModelCatalog catalog = ReadModelCatalog.load(job.sql(), 0, Program.NONE);
-    models.forEach(model -> versions.put(model, catalog.version(model)));
+    ReadModel.inFormat(models, LogFormat.inForce(job.log()))
+        .forEach(model -> versions.put(model, catalog.version(model)));
     for (AsyncReadModel model : asyncModels) {
       ProjectorPosition.read(job.sql(), model.name())
           .filter(filled -> filled.tableCount() > 0)

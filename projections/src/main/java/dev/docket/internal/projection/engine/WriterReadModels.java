@@ -29,6 +29,7 @@ public final class WriterReadModels {
   private final SpeculationPolicy speculation;
   private final DecisionStopwatch stopwatch = new DecisionStopwatch();
   private ProjectorSet projectors = new ProjectorSet();
+  private List<ReadModel<?>> serving;
   private @Nullable Session session;
   private volatile Program lastProgram = Program.NONE;
 
@@ -38,11 +39,13 @@ public final class WriterReadModels {
       List<ReadModel<?>> models, ProgramCache programs, SpeculationPolicy speculation) {
     this.speculation = speculation;
     this.models = models;
+    serving = models;
     this.programs = programs;
     handledTypes =
         LogFormat.CODEC.namesOf(models.stream().flatMap(model -> model.events().stream()).toList());
   }
 
+  /** Those of all formats. */
   public List<ReadModel<?>> models() {
     return models;
   }
@@ -95,9 +98,9 @@ public final class WriterReadModels {
    * some tables.
    */
   public void requireProjectors() {
-    if (byName.size() < models.size()) {
+    if (byName.size() < serving.size()) {
       List<String> others =
-          models.stream().map(ReadModel::name).filter(name -> !byName.containsKey(name)).toList();
+          serving.stream().map(ReadModel::name).filter(name -> !byName.containsKey(name)).toList();
       String message =
           "The projections %s are not as this Docket keeps them. Start it again, or upgrade it.";
       throw new StoreUnavailableException(message.formatted(others), null);
@@ -164,6 +167,16 @@ public final class WriterReadModels {
     use(new Session(sql(), log(), catalog().prepare(sql(), prepared)));
   }
 
+  /** Changes to the read models of the newest format, with the new versions that they need. */
+  public void raiseFormat(Map<String, ReadModelCatalog.Pointer> moved) {
+    flush();
+    ReadModelCatalog raised =
+        catalog()
+            .advance(sql(), program(), moved)
+            .raiseFormat(sql(), ReadModel.inFormat(models, LogFormat.VERSION));
+    use(new Session(sql(), log(), raised));
+  }
+
   private Session session() {
     return requireNonNull(session, "No batch is open");
   }
@@ -182,7 +195,8 @@ public final class WriterReadModels {
     session = next;
     lastProgram = next.catalog().program();
 
-    for (ReadModel<?> model : models) {
+    serving = ReadModel.inFormat(models, next.catalog().format());
+    for (ReadModel<?> model : serving) {
       Optional<ReadModelCatalog.Pointer> pointer = next.catalog().servingPointer(model);
       if (pointer.isPresent()) {
         ReadModelVersion version = pointer.get().version();

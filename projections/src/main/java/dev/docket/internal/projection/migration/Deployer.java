@@ -16,6 +16,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.deployment.SchemaEvolution;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.projection.engine.UpgradeWait;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
@@ -144,6 +145,8 @@ public final class Deployer {
       return finish(
           candidate, base, base, List.of(), () -> main.committer().confirm(candidate, base));
     }
+    // This release may accept a program that older nodes cannot link.
+    LogFormat.require(LogFormat.VERSION, main.catalog().format(), "A deployment by this release");
     boolean atStart = candidate.actor().equals(SERVER);
     var all = new DeploymentLogs(logs.get());
     main.store()

@@ -44,7 +44,7 @@ final class Preparation implements AutoCloseable {
     this.evolution = evolution;
     this.dryRun = dryRun;
     effects = new EffectCheck(log.store(), evolution.current(), evolution.next());
-    List<ReadModel<?>> models = log.models().models();
+    List<ReadModel<?>> models = ReadModel.inFormat(log.models().models(), log.catalog().format());
     models.stream()
         .filter(model -> !model.shape(evolution.next()).equals(model.shape(evolution.current())))
         .forEach(stale::add);
