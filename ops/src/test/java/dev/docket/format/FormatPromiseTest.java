@@ -73,6 +73,16 @@ class FormatPromiseTest {
         .isSubsetOf(used);
   }
 
+  @Test
+  void whatNodesOfOneFormatShareStaysAsItWas() throws IOException {
+    for (int format = LogFormat.OLDEST_WRITTEN; format <= LogFormat.VERSION; format++) {
+      JsonNode released = lines("v" + format, "shapes.json").get(0);
+      assertThat(released.properties())
+          .as("A change needs the next format, or a new sample if format %d is unreleased", format)
+          .containsAll(SharedShapes.of(format).properties());
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void eachImportsVerifiesReplaysAndAnswersAsItDid(DatabaseVendor vendor, @TempDir Path folder)

@@ -129,6 +129,8 @@ final class SampleLogWriter implements EffectAdapter, PolicyAdapter {
     questions.add(RecordedQuery.ask(docket, "repeat", resumed));
     List.of("effects", "history", "cluster")
         .forEach(kind -> questions.add(RecordedQuery.ask(docket, kind, Json.tree("main"))));
+    Files.writeString(
+        folder.resolve("shapes.json"), Json.text(SharedShapes.of(LogFormat.VERSION)) + "\n");
     Files.write(folder.resolve("answers.ndjson"), questions.stream().map(Json::text).toList());
     try (OutputStream out = Files.newOutputStream(folder.resolve("log.ndjson"))) {
       docket.export(admin, out);

@@ -1,12 +1,11 @@
 package dev.docket.internal.log.proof;
 
-import dev.docket.internal.log.LogFormat;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.LogFormat;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -36,7 +35,8 @@ public final class ExportWriter {
 
   /** Writes the line that begins a file of several exports, which must follow in this order. */
   public static void listLogs(OutputStream out, List<String> logs, long events) {
-    ObjectNode header = header(LogFormat.OLDEST_WRITTEN, events).put("logs", String.join(" ", logs));
+    ObjectNode header =
+        header(LogFormat.OLDEST_WRITTEN, events).put("logs", String.join(" ", logs));
     try {
       out.write((Json.text(header) + "\n").getBytes(UTF_8));
     } catch (IOException failure) {
@@ -45,10 +45,7 @@ public final class ExportWriter {
   }
 
   private static ObjectNode header(int format, long events) {
-    return Json.object()
-        .put("docket", "export")
-        .put("format", format)
-        .put("events", events);
+    return Json.object().put("docket", "export").put("format", format).put("events", events);
   }
 
   public void document(EvidenceCitation document, byte[] content) {
