@@ -44,6 +44,12 @@ public interface DocketRuntime extends Docket, AutoCloseable {
   /** Writes the log as it now stands, with its evidence. The actor must be an administrator. */
   void export(Actor actor, OutputStream out);
 
+  /**
+   * Writes one tenant as a log of its own, with the programs and its evidence, which an empty store
+   * can import. The actor must be an administrator.
+   */
+  void exportTenant(Actor actor, String tenant, OutputStream out);
+
   /** Finishes the commands that are waiting, and closes the database. */
   @Override
   void close();

@@ -10,6 +10,7 @@ import dev.docket.internal.bus.BusSubscriptions;
 import dev.docket.internal.bus.spring.BusSubscriber;
 import dev.docket.internal.bus.spring.BusTransactionPostProcessor;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
+import dev.docket.internal.delivery.subscription.LogEventSource;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.subscription.DomainEventTypes;
@@ -112,7 +113,7 @@ public class DocketAutoConfiguration {
   @Bean(defaultCandidate = false)
   @Lazy
   StreamableMessageSource<TrackedEventMessage<?>> docketEvents(DocketRuntime docket) {
-    return DocketAssembly.of(docket).engine().events();
+    return LogEventSource.ofAll(DocketAssembly.of(docket).logs().followed());
   }
 
   /** For {@code axon.eventhandling.processors.NAME.source=docketDomainEvents}. */
@@ -121,6 +122,6 @@ public class DocketAutoConfiguration {
   StreamableMessageSource<TrackedEventMessage<?>> docketDomainEvents(
       DocketRuntime docket, ObjectProvider<DomainEventTypes> types) {
     return new DomainEventSource(
-        DocketAssembly.of(docket).engine().store(), types.getIfAvailable(DomainEventTypes::of));
+        DocketAssembly.of(docket).logs().followed(), types.getIfAvailable(DomainEventTypes::of));
   }
 }

@@ -98,6 +98,13 @@ public class DocketHttpAutoConfiguration {
         docket.meters(),
         docket.peers(),
         (HealthCheck) docket::health,
-        (LogExporter) docket::export);
+        (LogExporter)
+            (actor, tenant, out) -> {
+              if (tenant == null) {
+                docket.export(actor, out);
+              } else {
+                docket.exportTenant(actor, tenant, out);
+              }
+            });
   }
 }

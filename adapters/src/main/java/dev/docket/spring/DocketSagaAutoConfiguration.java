@@ -3,10 +3,8 @@ package dev.docket.spring;
 import dev.docket.action.ActionRequest;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.bus.MergedEventSource;
-import dev.docket.internal.bus.SourceChanges;
 import dev.docket.internal.bus.spring.TokenStoreCheck;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
-import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.subscription.DomainEventTypes;
 import org.axonframework.eventhandling.TrackedEventMessage;
@@ -40,12 +38,11 @@ public class DocketSagaAutoConfiguration {
       EventStore own,
       ObjectProvider<EventStorageEngine> ownStorage,
       ObjectProvider<DomainEventTypes> types) {
-    ReadStore store = DocketAssembly.of(docket).engine().store();
-    return new MergedEventSource(
-        own,
-        ownStorage.getIfUnique(),
-        new DomainEventSource(store, types.getIfAvailable(DomainEventTypes::of)),
-        new SourceChanges(store.tail()::onChange, store.tail()::state));
+    var events =
+        new DomainEventSource(
+            DocketAssembly.of(docket).logs().followed(),
+            types.getIfAvailable(DomainEventTypes::of));
+    return new MergedEventSource(own, ownStorage.getIfUnique(), events, events.changes());
   }
 
   @Bean

@@ -46,6 +46,8 @@ public final class Bench {
                    JAVA_OPTS=-Dinstances=50000 runs fewer, and -Donly=h2 (or postgres) one
         erasure    erasing a subject among 200,000 records (100,000 on H2) against a tenth;
                    JAVA_OPTS=-Drecords=50000 runs fewer, and -Donly=h2 (or postgres) one
+        tenants    exporting and removing a tenant of 50,000 records, and of a tenth;
+                   JAVA_OPTS=-Drecords=20000 runs fewer, and -Donly=h2 (or postgres) one
         lots       taking from the oldest of 100,000 lots, and lookups, against a hundredth;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one
         adopt      a database of 15,607 rows, and of ten times that, is adopted and copied;
@@ -74,6 +76,7 @@ public final class Bench {
           "live",
           "events",
           "erasure",
+          "tenants",
           "lots",
           "jobs",
           "logs",
@@ -167,6 +170,9 @@ public final class Bench {
       }
       if (parts.contains("logs")) {
         LogsBench.run(postgres);
+      }
+      if (parts.contains("tenants")) {
+        TenantBench.run(postgres);
       }
       if (parts.contains("jobs")) {
         JobBench.run(postgres);

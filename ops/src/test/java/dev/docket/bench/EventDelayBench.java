@@ -6,8 +6,8 @@ import dev.docket.action.ExecuteActions;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.bus.MergedEventSource;
-import dev.docket.internal.bus.SourceChanges;
 import dev.docket.internal.delivery.subscription.DomainEventSource;
+import dev.docket.internal.delivery.subscription.FollowedLogs;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketSettings;
@@ -69,10 +69,8 @@ final class EventDelayBench {
     try (var docket = DocketAssembly.start(DocketSettings.of(location))) {
       docket.deployFile(ProgramSource.read(program));
       ReadStore store = docket.engine().store();
-      var alone = new DomainEventSource(store, DomainEventTypes.of());
-      var merged =
-          new MergedEventSource(
-              own, null, alone, new SourceChanges(store.tail()::onChange, store.tail()::state));
+      var alone = new DomainEventSource(FollowedLogs.of(store), DomainEventTypes.of());
+      var merged = new MergedEventSource(own, null, alone, alone.changes());
       var axons =
           MultiStreamableMessageSource.builder()
               .addMessageSource("docket", alone)

@@ -80,7 +80,7 @@ class AxonConnectorTest {
 
   @Test
   void eventsAreThoseOfTheEmbeddedSourceAcrossABrokenConnection() throws Exception {
-    var embedded = new DomainEventSource(EMBEDDED.engine().store(), TYPES);
+    var embedded = new DomainEventSource(EMBEDDED.logs().followed(), TYPES);
     try (var proxy = new LossyProxy()) {
       var remote =
           new AxonConnector(new DocketClient(proxy.url(), TOKENS)).domainEvents(actor, TYPES);

@@ -374,7 +374,7 @@ class FailoverTest {
     }
 
     DomainEventSource events() {
-      return new DomainEventSource(reader.docket().engine().store(), DomainEventTypes.of());
+      return new DomainEventSource(reader.docket().logs().followed(), DomainEventTypes.of());
     }
 
     Iterator<String> open(String lastId) throws Exception {

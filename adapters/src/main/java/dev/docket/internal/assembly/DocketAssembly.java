@@ -29,6 +29,7 @@ import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRemoval;
 import dev.docket.port.Capabilities;
+import dev.docket.port.EvidenceStore;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.runtime.RateLimits;
@@ -270,6 +271,13 @@ public final class DocketAssembly implements DocketRuntime {
   @Override
   public void export(Actor actor, OutputStream out) {
     maintenance.export(actor, out);
+  }
+
+  @Override
+  public void exportTenant(Actor actor, String tenant, OutputStream out) {
+    actor.require(Roles.ADMIN);
+    MaintainedLog log = MaintainedLog.of(directory.logOfExisting(tenant));
+    log.exportTenant(tenant, settings.adapter(EvidenceStore.class).orElse(null), out);
   }
 
   public void repeatErasures(

@@ -1,5 +1,6 @@
 package dev.docket.internal.assembly;
 
+import dev.docket.internal.delivery.subscription.FollowedLogs;
 import dev.docket.internal.delivery.subscription.LogEventSource;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.writer.AggregateCache;
@@ -200,9 +201,9 @@ public final class Engine implements AutoCloseable {
     rebuilder.rebuild(models, progress);
   }
 
-  /** Every durable event, for an Axon streaming processor. */
+  /** Every durable event of this log, for an Axon streaming processor. */
   public StreamableMessageSource<TrackedEventMessage<?>> events() {
-    return LogEventSource.ofAll(store);
+    return LogEventSource.ofAll(FollowedLogs.of(store));
   }
 
   public Health health() {

@@ -7,6 +7,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
 import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.delivery.subscription.FollowedLogs;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
 import dev.docket.jdbc.Location;
@@ -245,6 +246,16 @@ public final class Logs implements AutoCloseable {
     return main != null && (isSingle() || main.health().store())
         ? main
         : up().stream().findFirst().orElseGet(() -> open().get(0));
+  }
+
+  /** For event sources. One of several that does not answer is left out, so that it stalls none. */
+  public FollowedLogs followed() {
+    return new FollowedLogs(
+        names(),
+        name ->
+            find(name)
+                .filter(log -> isSingle() || log.health().store())
+                .map(log -> log.engine().store()));
   }
 
   /** Gives the listener each log that is open, and later each one that opens. */

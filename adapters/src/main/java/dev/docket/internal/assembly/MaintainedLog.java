@@ -15,6 +15,8 @@ import dev.docket.internal.store.Database;
 import dev.docket.internal.store.JdbcStore;
 import dev.docket.internal.store.StoredLog;
 import dev.docket.internal.tenancy.Membership;
+import dev.docket.port.EvidenceStore;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -25,6 +27,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One log as maintenance reads it, in a running node or with none.
@@ -57,6 +60,15 @@ record MaintainedLog(
   String link(long position) {
     Optional<LogEntry> entry = store.runJob(job -> job.log().at(position));
     return HexFormat.of().formatHex(entry.map(LogEntry::link).orElseGet(HashChain::origin));
+  }
+
+  void exportTenant(String tenant, @Nullable EvidenceStore evidence, OutputStream out) {
+    long upTo = head.getAsLong();
+    store.runJob(
+        job -> {
+          new StoredLog(job, evidence).exportTenant(tenant, upTo, out);
+          return upTo;
+        });
   }
 
   /** Empty unless this is a further log. */

@@ -178,6 +178,17 @@ record MaintainedLogs(List<MaintainedLog> logs, boolean whole, @Nullable Evidenc
     }
   }
 
+  void exportTenant(String tenant, OutputStream out) {
+    List<String> holding =
+        logs.size() == 1 ? List.of(logs.get(0).name()) : holders().getOrDefault(tenant, List.of());
+    logs.stream()
+        .filter(log -> holding.contains(log.name()))
+        .findFirst()
+        .orElseThrow(
+            () -> ErrorCode.NOT_FOUND.refusal("No log holds the tenant " + Json.text(tenant) + "."))
+        .exportTenant(tenant, evidence, out);
+  }
+
   /**
    * A position in each log, such that no deployment or move took a step while they were read. The
    * logs up to there are as a kill of every node could have left them.

@@ -87,6 +87,14 @@ public record OfflineMaintenance(
         });
   }
 
+  public void exportTenant(String tenant, OutputStream out) {
+    withUnmodifiedLogs(
+        all -> {
+          all.exportTenant(tenant, out);
+          return all;
+        });
+  }
+
   /**
    * Puts each log of an export into its database, in one transaction. Projections are filled by the
    * next start.

@@ -1,12 +1,14 @@
 package dev.docket.internal.store;
 
 import dev.docket.error.ErrorCode;
+import dev.docket.identity.Actor;
 import dev.docket.internal.log.ErasureEvent;
 import dev.docket.internal.log.ErasureEventTypes;
 import dev.docket.internal.log.EventCodec;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.log.PendingRemoval;
 import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.log.proof.EvidenceCitation;
@@ -14,6 +16,8 @@ import dev.docket.internal.log.proof.ExportWriter;
 import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.sql.JdbcStatements;
+import dev.docket.internal.request.NameRules;
+import dev.docket.internal.tenancy.TenantNotHeld;
 import dev.docket.port.EvidenceStore;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -71,22 +75,44 @@ public final class StoredLog {
   /** Writes the entries up to a position as they are, whether or not they verify. */
   public void export(long upTo, OutputStream out) {
     var export = new ExportWriter(out, StoreVersion.inHead(jobConnection.sql()), upTo);
-    boolean whole =
-        forEach(
-            upTo,
-            entry -> {
-              EvidenceCitation.in(entry).stream()
-                  .filter(this::isNew)
-                  .forEach(cited -> export(cited, export));
-              export.entry(entry);
-            });
-    if (!stepsAfter(upTo)
-        .isEmpty()) { // It may hold copies, and lacks the step that commits to them.
-      throw ErrorCode.OVERLOADED.refusal(
-          "An erasure or a tenant's removal changed the log during the export. Export again.");
-    }
+    boolean whole = forEach(upTo, entry -> export(entry, export));
+    requireNoStepAfter(upTo, tenant -> true);
     if (whole) {
       export.end();
+    }
+  }
+
+  /** Writes one tenant's entries up to a position, as a log of its own. */
+  public void exportTenant(String tenant, long upTo, OutputStream out) {
+    if (!NameRules.isValid(tenant, Actor.MAX_TENANT_LENGTH)) {
+      throw ErrorCode.REQUEST_INVALID.refusal(
+          "tenant " + NameRules.rule(Actor.MAX_TENANT_LENGTH) + ".");
+    }
+    LogReader log = jobConnection.log();
+    MoveStatus move = MoveStatus.in(log);
+    if (move.absentTenant().equals(tenant)) {
+      move.requireNone();
+    }
+    if (PendingRemoval.in(log).filter(removal -> removal.tenant().equals(tenant)).isPresent()) {
+      throw ErrorCode.NOT_FOUND.refusal("The tenant is being removed from this log.");
+    }
+    if (log.of(tenant).arrival() > upTo) {
+      throw TenantNotHeld.refusal();
+    }
+    new TenantExport(jobConnection, this, tenant, out).write(upTo);
+  }
+
+  /** Writes an entry, after what it cites. */
+  void export(LogEntry entry, ExportWriter export) {
+    EvidenceCitation.in(entry).stream().filter(this::isNew).forEach(cited -> export(cited, export));
+    export.entry(entry);
+  }
+
+  /** An export that a step overtook may hold copies, and lacks the event that commits to them. */
+  void requireNoStepAfter(long position, Predicate<String> tenants) {
+    if (!stepsAfter(position, tenants).isEmpty()) {
+      throw ErrorCode.OVERLOADED.refusal(
+          "An erasure or a tenant's removal changed the log during the export. Export again.");
     }
   }
 
@@ -95,6 +121,10 @@ public final class StoredLog {
    * started, and whether each is complete.
    */
   Map<String, Boolean> stepsAfter(long position) {
+    return stepsAfter(position, tenant -> true);
+  }
+
+  private Map<String, Boolean> stepsAfter(long position, Predicate<String> tenants) {
     Map<String, Boolean> erasures = new HashMap<>();
     jobConnection
         .log()
@@ -104,6 +134,10 @@ public final class StoredLog {
             ERASING,
             entry -> {
               Object event = LogFormat.CODEC.decode(entry).payload();
+              if (!tenants.test(
+                  event instanceof RemovalEvent removal ? removal.tenant() : entry.tenant())) {
+                return;
+              }
               if (event instanceof ErasureEvent.Step || event instanceof RemovalEvent.Started) {
                 erasures.put(entry.stream(), false);
               } else {

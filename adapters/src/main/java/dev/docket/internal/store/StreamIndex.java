@@ -67,7 +67,7 @@ final class StreamIndex {
       if (!entry.isRemoved() && seen.add(entry.stream())) {
         rows.add(new Row(key(entry.stream()), entry.sequence(), position));
       }
-      if (entry.isCopy() && seen.add(copiesOf(entry.tenant()))) {
+      if (!entry.isRemoved() && entry.isCopy() && seen.add(copiesOf(entry.tenant()))) {
         rows.add(new Row(key(copiesOf(entry.tenant())), entry.original().position(), position));
       }
     }

@@ -36,7 +36,7 @@ class TimeOrderedMergeTest {
           own,
           storage,
           docket,
-          new SourceChanges(listener -> () -> {}, () -> "unchanged"),
+          new SourceChanges(() -> {}, () -> "unchanged"),
           new MultiSourceTrackingToken(
               Map.of(
                   TimeOrderedMerge.OWN,

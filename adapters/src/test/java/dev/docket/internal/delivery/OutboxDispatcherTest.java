@@ -179,7 +179,7 @@ class OutboxDispatcherTest {
   @Test
   void aStreamOfDomainEventsResumesBetweenTwoOfOneJournal() throws Exception {
     try (var fixture = new DeliveryFixture(Location.memory()).deploy(DeliveryFixture.PROGRAM)) {
-      var source = new DomainEventSource(fixture.docket.engine().store(), DomainEventTypes.of());
+      var source = new DomainEventSource(fixture.docket.logs().followed(), DomainEventTypes.of());
       fixture.commit(job("create", "j"), job("announce", "j", "word", "one"));
       var first = source.openStream(null).nextAvailable();
       var resumed = source.openStream(first.trackingToken());

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *     event that it covers; null without a checkpoint
  * @param projections those that were compared with the log
  * @param logs each log's own result by its name, where there are several
+ * @param events how many were checked. A tenant's move leaves a gap in the positions
  */
 public record Verification(
     boolean ok,
@@ -29,13 +30,14 @@ public record Verification(
     @Nullable Long redactions,
     List<String> projections,
     List<Finding> findings,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verification> logs) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, Verification> logs,
+    long events) {
 
   public Verification {
     logs = logs == null ? Map.of() : Collections.unmodifiableMap(new LinkedHashMap<>(logs));
   }
 
-  /** The result for one log. */
+  /** The result for one log with no gap. */
   public Verification(
       boolean ok,
       long position,
@@ -45,6 +47,16 @@ public record Verification(
       @Nullable Long redactions,
       List<String> projections,
       List<Finding> findings) {
-    this(ok, position, link, documents, snapshots, redactions, projections, findings, Map.of());
+    this(
+        ok,
+        position,
+        link,
+        documents,
+        snapshots,
+        redactions,
+        projections,
+        findings,
+        Map.of(),
+        position);
   }
 }

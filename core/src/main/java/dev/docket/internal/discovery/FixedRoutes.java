@@ -232,6 +232,9 @@ record FixedRoutes(ObjectNode document, String tag) {
         .answers(202, "Started.", Job.class);
     get("/admin/jobs/{jobId}", "job", "A job's progress or result").answers(Job.class);
     get("/admin/export", "exportLog", "Export the log").streams(LINES, "The export.");
+    get("/admin/export/tenant", "exportTenant", "Export one tenant")
+        .parameters("tenantName")
+        .streams(LINES, "The export.");
   }
 
   private void admission() {

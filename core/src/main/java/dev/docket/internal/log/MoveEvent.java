@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /**
  * An event of a tenant's move, in the log that it leaves (the source) or the one that it goes to
@@ -25,7 +26,16 @@ public sealed interface MoveEvent {
   }
 
   /** One move of a tenant between two logs, which are given by name. */
-  record Move(String id, String tenant, String from, String to) {}
+  record Move(String id, String tenant, String from, String to) {
+    /** The move that a tenant's export holds. It comes from no log. */
+    public static Move exportOf(String tenant) {
+      return new Move(UUID.randomUUID().toString(), tenant, "", "main");
+    }
+
+    public boolean comesFromExport() {
+      return from.isEmpty();
+    }
+  }
 
   /** An entry of the move's other log, with its whole link in hexadecimal. */
   record Anchor(long position, String link) {

@@ -16,6 +16,7 @@ components:
   parameters:
     id: {name: id, in: path, required: true, schema: {$ref: "#/components/schemas/Id"}}
     generation: {name: generation, in: path, required: true, schema: {type: integer}}
+    tenantName: {name: name, in: query, required: true, schema: {type: string}}
     newId:
       name: id
       in: query

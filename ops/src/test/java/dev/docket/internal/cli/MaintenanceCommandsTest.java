@@ -61,7 +61,7 @@ class MaintenanceCommandsTest {
   }
 
   @Test
-  void aTenantIsRemovedOnlyWithAConfirmation() {
+  void aTenantIsExportedAndThenRemovedOnlyWithAConfirmation() throws IOException {
     String tenant = "leaving/é";
     var writer =
         new ServerClient(
@@ -72,6 +72,18 @@ class MaintenanceCommandsTest {
         Json.parse(
             "{\"commands\":[{\"action\":\"desk.note.create\",\"payload\":{\"title\":\"last\"}}]}");
     writer.post("/actions/execute", create);
+
+    Path export = folder.resolve("tenant.ndjson");
+    ok("export", export, "--tenant", tenant, URL);
+    ok("import", export, "--data", folder.resolve("data"));
+    assertThat(
+            ok("export", export, "--force", "--tenant", tenant, "--data", folder.resolve("data")))
+        .contains("Exported " + (Files.readAllLines(export).size() - 2) + " events");
+    assertThat(Json.parse(ok("replay", export, "--json")).get("identical").asInt()).isOne();
+    assertThat(
+            CommandResult.in(ADMIN, "export", folder.resolve("none"), "--tenant", "none", URL)
+                .err())
+        .contains("no tenant");
 
     assertThat(CommandResult.in(ADMIN, "tenant", "remove", tenant, URL).err()).contains("--yes");
     assertThat(ok("tenant", "list", URL)).contains(tenant);

@@ -74,6 +74,8 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
 
     MergedStream(TimeOrderedMerge events) {
       this.events = events;
+      events.onDocketEvent(this::signal);
+      onClose(events::close);
     }
 
     /**
@@ -81,7 +83,7 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
      * events are dropped: handing them over would let Docket's later ones overtake them.
      */
     void watch(@Nullable TrackingToken ownHead) {
-      Runnable unsubscribe = tail.onChange().apply(this::signal);
+
       try (var watched = own.openStream(ownHead)) {
         // It also signals at the end of a run of events, which the other stream may see later.
         for (boolean wasBusy = true; !isClosed(); ) {
@@ -97,20 +99,12 @@ public final class MergedEventSource implements StreamableMessageSource<TrackedE
       } catch (InterruptedException | RuntimeException failure) {
         fail(
             new IllegalStateException("The application's event store cannot be followed", failure));
-      } finally {
-        unsubscribe.run();
       }
     }
 
     @Override
     protected Optional<TrackedEventMessage<?>> poll() {
       return events.poll();
-    }
-
-    @Override
-    public void close() {
-      super.close();
-      events.close();
     }
   }
 }

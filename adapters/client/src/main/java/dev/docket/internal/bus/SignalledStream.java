@@ -1,6 +1,8 @@
 package dev.docket.internal.bus;
 
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import org.axonframework.common.stream.BlockingStream;
@@ -14,11 +16,12 @@ public abstract class SignalledStream implements BlockingStream<TrackedEventMess
   private volatile Runnable callback = () -> {};
   private volatile @Nullable RuntimeException failure;
   private volatile boolean closed;
+  private final Queue<Runnable> closers = new ConcurrentLinkedQueue<>();
 
   /** Takes the next event, if there is one now. */
   protected abstract Optional<TrackedEventMessage<?>> poll();
 
-  protected void signal() {
+  protected final void signal() {
     if (changes.availablePermits() == 0) {
       changes.release();
     }
@@ -29,6 +32,14 @@ public abstract class SignalledStream implements BlockingStream<TrackedEventMess
   protected final void fail(RuntimeException cause) {
     failure = cause;
     signal();
+  }
+
+  /** Runs an action when the stream is closed, or now if it has been. */
+  protected final void onClose(Runnable action) {
+    closers.add(action);
+    if (closed) {
+      close();
+    }
   }
 
   protected final boolean isClosed() {
@@ -78,8 +89,11 @@ public abstract class SignalledStream implements BlockingStream<TrackedEventMess
   }
 
   @Override
-  public void close() {
+  public final void close() {
     closed = true;
     callback = () -> {};
+    for (Runnable action = closers.poll(); action != null; action = closers.poll()) {
+      action.run();
+    }
   }
 }

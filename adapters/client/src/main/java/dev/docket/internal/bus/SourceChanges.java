@@ -1,12 +1,11 @@
 package dev.docket.internal.bus;
 
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * Tells when a source of Docket's events has more.
  *
- * @param onChange adds a listener, and returns the action that removes it
+ * @param refresh makes open streams give every event that was committed before the call
  * @param state differs from its earlier value once a stream can give an event committed since then
  */
-public record SourceChanges(UnaryOperator<Runnable> onChange, Supplier<?> state) {}
+public record SourceChanges(Runnable refresh, Supplier<?> state) {}

@@ -30,7 +30,7 @@ final class TimeOrderedMerge implements AutoCloseable {
 
   private final StreamableMessageSource<TrackedEventMessage<?>> own;
   private final @Nullable EventStorageEngine ownStorage;
-  private final StreamableMessageSource<TrackedEventMessage<?>> docket;
+
   private final BlockingStream<TrackedEventMessage<?>> ownEvents;
   private final BlockingStream<TrackedEventMessage<?>> docketEvents;
   private final SourceChanges tail;
@@ -50,12 +50,16 @@ final class TimeOrderedMerge implements AutoCloseable {
       MultiSourceTrackingToken after) {
     this.own = own;
     this.ownStorage = ownStorage;
-    this.docket = docket;
+
     this.tail = tail;
     token = after;
     // Docket's stream holds nothing until it is read, so it comes first in case the other fails.
     docketEvents = docket.openStream(after.getTokenForStream(DOCKET));
     ownEvents = own.openStream(after.getTokenForStream(OWN));
+  }
+
+  void onDocketEvent(Runnable callback) {
+    docketEvents.setOnAvailableCallback(callback);
   }
 
   Optional<TrackedEventMessage<?>> poll() {
@@ -112,7 +116,7 @@ final class TimeOrderedMerge implements AutoCloseable {
   private @Nullable TrackedEventMessage<?> docketEventBy(Instant time) {
     if (!time.isBefore(docketAskedAt)) {
       Instant now = Instant.now();
-      docket.createHeadToken();
+      tail.refresh().run();
       docketAskedAt = now;
     }
     return docketEvents.peek().orElse(null);

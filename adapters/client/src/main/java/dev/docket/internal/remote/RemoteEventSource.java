@@ -12,11 +12,9 @@ import dev.docket.subscription.LogRewoundException;
 import dev.docket.subscription.LogToken;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.axonframework.common.stream.BlockingStream;
 import org.axonframework.eventhandling.GenericTrackedDomainEventMessage;
@@ -36,7 +34,6 @@ public final class RemoteEventSource implements StreamableMessageSource<TrackedE
   private final HttpTransport transport;
   private final Actor actor;
   private final DomainEventTypes types;
-  private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
 
   /** Grows whenever the server may have events that a stream has not asked for. */
   private final AtomicLong version = new AtomicLong();
@@ -50,12 +47,7 @@ public final class RemoteEventSource implements StreamableMessageSource<TrackedE
   }
 
   public SourceChanges changes() {
-    return new SourceChanges(
-        listener -> {
-          listeners.add(listener);
-          return () -> listeners.remove(listener);
-        },
-        pagesRead::get);
+    return new SourceChanges(this::createHeadToken, pagesRead::get);
   }
 
   @Override
@@ -107,6 +99,7 @@ public final class RemoteEventSource implements StreamableMessageSource<TrackedE
 
     RemoteStream(@Nullable String after) {
       this.after = after;
+      onClose(live::close);
     }
 
     /** The route's first message follows the connection, so no commit falls between the two. */
@@ -119,12 +112,6 @@ public final class RemoteEventSource implements StreamableMessageSource<TrackedE
     public void onEvent(Map<String, String> fields) {
       version.incrementAndGet();
       signal();
-    }
-
-    @Override
-    protected void signal() {
-      super.signal();
-      listeners.forEach(Runnable::run);
     }
 
     @Override
@@ -154,12 +141,6 @@ public final class RemoteEventSource implements StreamableMessageSource<TrackedE
       after = page.token();
       more = page.more();
       pagesRead.incrementAndGet();
-    }
-
-    @Override
-    public void close() {
-      super.close();
-      live.close();
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.docket.internal.delivery.subscription;
 
 import dev.docket.internal.bus.DomainEventMessages;
 import dev.docket.internal.bus.FeedTokens;
-import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.subscription.DomainEventTypes;
 
 /**
@@ -10,15 +9,17 @@ import dev.docket.subscription.DomainEventTypes;
  * many domain events.
  */
 public final class DomainEventSource extends LogEventSource {
-  public DomainEventSource(ReadStore store, DomainEventTypes types) {
+  public DomainEventSource(FollowedLogs logs, DomainEventTypes types) {
     super(
-        store,
-        LoggedDomainEvent.TYPES,
-        FeedTokens.INDEX_BITS,
-        (page, index, log) ->
-            LoggedDomainEvent.in(page, index, log).stream()
-                .<MessageFactory>map(
-                    event -> sequence -> DomainEventMessages.of(event.toEntry(), sequence, types))
-                .toList());
+        logs,
+        new MessageReader(
+            LoggedDomainEvent.TYPES,
+            FeedTokens.INDEX_BITS,
+            (page, index, log) ->
+                LoggedDomainEvent.in(page, index, log).stream()
+                    .<MessageReader.MessageFactory>map(
+                        event ->
+                            sequence -> DomainEventMessages.of(event.toEntry(), sequence, types))
+                    .toList()));
   }
 }

@@ -28,6 +28,7 @@ import org.springframework.http.MediaType;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 import tools.jackson.core.JacksonException;
@@ -106,9 +107,21 @@ record MaintenanceRoutes(Docket docket, LogExporter exporter) {
   /** If it fails once it has begun, the export lacks its end line, which every reader refuses. */
   @GetMapping("/admin/export")
   void export(Actor actor, HttpServletResponse response) throws IOException {
+    write(actor, null, response);
+  }
+
+  /** It has a path of its own, since a server that ignored a parameter would send every tenant. */
+  @GetMapping("/admin/export/tenant")
+  void exportTenant(Actor actor, @RequestParam String name, HttpServletResponse response)
+      throws IOException {
+    write(actor, name, response);
+  }
+
+  private void write(Actor actor, @Nullable String tenant, HttpServletResponse response)
+      throws IOException {
     response.setContentType(MediaType.APPLICATION_NDJSON_VALUE);
     try {
-      exporter.export(actor, response.getOutputStream());
+      exporter.export(actor, tenant, response.getOutputStream());
     } catch (UncheckedIOException disconnected) {
       throw ErrorCode.REQUEST_INVALID.refusal("The client stopped reading the export.");
     }

@@ -32,7 +32,6 @@ import dev.docket.effect.ReadBroadcasts;
 import dev.docket.effect.ReadDomainEvents;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.OfflineMaintenance;
-import dev.docket.internal.delivery.subscription.LogEventSource;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.proof.ExportReader;
@@ -256,7 +255,7 @@ class MarkedValuesTest {
   /** The payloads that an Axon processor gets from a tenant's streams. */
   private static Stream<Object> streamed(Shop shop, String tenant) {
     List<Object> payloads = new ArrayList<>();
-    try (var events = LogEventSource.ofAll(shop.docket.engine().store()).openStream(null)) {
+    try (var events = shop.docket.engine().events().openStream(null)) {
       while (events.peek().isPresent()) {
         var event = (DomainEventMessage<?>) events.nextAvailable();
         if (event.getAggregateIdentifier().contains("/" + tenant + "/")) {

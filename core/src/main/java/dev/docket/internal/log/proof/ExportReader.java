@@ -26,6 +26,7 @@ public final class ExportReader {
   private static final int MAX_DOCUMENTS_PER_EVENT = 100_000;
 
   private static final Pattern LOGS = Pattern.compile("[a-z0-9 -]{1,32000}");
+  private static final long UNKNOWN = -1;
 
   private final ExportLineReader lines;
   private final LogChecker check;
@@ -37,6 +38,7 @@ public final class ExportReader {
    * ends ok.
    */
   public interface Sink {
+    /** {@code events} is the last position, or negative in one tenant's export. */
     void entry(LogEntry entry, long events);
 
     /** The same document may come again. */
@@ -164,12 +166,16 @@ public final class ExportReader {
       line = lines.next();
     }
     throw malformed(
-        "The file was cut short: it stops after %s of %s events, with no end line."
-            .formatted(check.position(), events));
+        "The file was cut short: it stops after %s%s events, with no end line."
+            .formatted(check.position(), events == UNKNOWN ? "" : " of " + events));
   }
 
   private static long events(@Nullable ExportLine header) {
     ExportLine line = requireHeader(header);
+    if (line.has("tenant")) {
+      line.requireOnly("docket", "format", "tenant");
+      return UNKNOWN;
+    }
     line.requireOnly("docket", "format", "events");
     return line.number("events");
   }
@@ -269,7 +275,7 @@ public final class ExportReader {
       throw check.gap();
     }
     if (line.number("end") != check.position()
-        || events != check.position()
+        || (events != UNKNOWN && events != check.position())
         || !line.text("link").equals(check.link())) {
       throw malformed("The header, the last event and the end line do not agree.");
     }

@@ -29,14 +29,23 @@ public final class ExportWriter {
   private byte[] link = HashChain.origin();
 
   public ExportWriter(OutputStream out, int format, long events) {
+    this(out, header(format).put("events", events));
+  }
+
+  /** For one tenant's export, whose length is not known in advance. */
+  public ExportWriter(OutputStream out, int format, String tenant) {
+    this(out, header(format).put("tenant", tenant));
+  }
+
+  private ExportWriter(OutputStream out, ObjectNode header) {
     this.out = new BufferedOutputStream(out, 1 << 16);
-    line(header(format, events));
+    line(header);
   }
 
   /** Writes the line that begins a file of several exports, which must follow in this order. */
   public static void listLogs(OutputStream out, List<String> logs, long events) {
     ObjectNode header =
-        header(LogFormat.OLDEST_WRITTEN, events).put("logs", String.join(" ", logs));
+        header(LogFormat.OLDEST_WRITTEN).put("events", events).put("logs", String.join(" ", logs));
     try {
       out.write((Json.text(header) + "\n").getBytes(UTF_8));
     } catch (IOException failure) {
@@ -44,8 +53,8 @@ public final class ExportWriter {
     }
   }
 
-  private static ObjectNode header(int format, long events) {
-    return Json.object().put("docket", "export").put("format", format).put("events", events);
+  private static ObjectNode header(int format) {
+    return Json.object().put("docket", "export").put("format", format);
   }
 
   public void document(EvidenceCitation document, byte[] content) {

@@ -47,6 +47,7 @@ public final class LogChecker implements AutoCloseable {
   private byte[] link = HashChain.origin();
   private long timeMicros = Long.MIN_VALUE;
   private long leftInUnit;
+  private long events;
   private long citations;
   private long redactionsSinceCheckpoint;
 
@@ -96,6 +97,7 @@ public final class LogChecker implements AutoCloseable {
     arrivals.accept(entry, event);
     position = entry.position();
     link = entry.link();
+    events++;
     timeMicros = entry.timeMicros();
     leftInUnit = event.endOfStoredUnit() - position;
     if (checkpoint != null
@@ -160,7 +162,9 @@ public final class LogChecker implements AutoCloseable {
         snapshots,
         checkpoint == null ? null : redactionsSinceCheckpoint,
         List.copyOf(projections),
-        List.copyOf(findings));
+        List.copyOf(findings),
+        Map.of(),
+        events);
   }
 
   /** The finding for a log that goes on, but not with the next position. */

@@ -69,16 +69,13 @@ public final class SeveralLogs {
             : sum(each, own -> requireNonNullElse(own.redactions(), 0L)),
         each.values().stream().flatMap(own -> own.projections().stream()).distinct().toList(),
         findings,
-        each);
+        each,
+        sum(each, Verification::events));
   }
 
   /** Each log's own result, whether there is one or several. */
   public static Map<String, Verification> split(Verification all) {
     return all.logs().isEmpty() ? Map.of(MAIN, all) : all.logs();
-  }
-
-  public static long events(Verification all) {
-    return sum(split(all), Verification::position);
   }
 
   private static long sum(Map<String, Verification> each, ToLongFunction<Verification> count) {

@@ -23,7 +23,7 @@ public final class ProgressBar implements ProgressListener, AutoCloseable {
 
   @Override
   public void reached(long position, long head) {
-    if (!visible || System.nanoTime() - drawnNanos < INTERVAL.toNanos()) {
+    if (!visible || head < 0 || System.nanoTime() - drawnNanos < INTERVAL.toNanos()) {
       return;
     }
     long percent = position >= head ? 100 : 100 * position / head;

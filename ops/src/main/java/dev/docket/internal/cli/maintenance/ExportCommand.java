@@ -1,10 +1,10 @@
 package dev.docket.internal.cli.maintenance;
 
 import dev.docket.internal.cli.connection.PluginOptions;
+import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.io.CommandFailure;
 import dev.docket.internal.cli.io.ProgressBar;
 import dev.docket.internal.cli.io.Terminal;
-import dev.docket.internal.log.proof.SeveralLogs;
 import dev.docket.proof.Verification;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,6 +17,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -28,7 +29,8 @@ import picocli.CommandLine.Parameters;
     footer = {
       "%nExamples:",
       "  docket export log.ndjson --data data",
-      "  docket export log.ndjson --url http://127.0.0.1:8080"
+      "  docket export log.ndjson --url http://127.0.0.1:8080",
+      "  docket export acme.ndjson --tenant acme --url http://127.0.0.1:8080"
     })
 public final class ExportCommand implements Runnable {
   @Mixin private Terminal terminal;
@@ -40,6 +42,12 @@ public final class ExportCommand implements Runnable {
 
   @Option(names = "--force", description = "Replaces the file if it exists.")
   private boolean force;
+
+  @Option(
+      names = "--tenant",
+      paramLabel = "TENANT",
+      description = "Writes only this tenant, as a log of its own.")
+  private @Nullable String tenant;
 
   @Override
   public void run() {
@@ -73,11 +81,14 @@ public final class ExportCommand implements Runnable {
         ProgressBar bar = terminal.progress("Exporting")) {
       OutputStream out = new ExportProgressStream(Channels.newOutputStream(channel), bar);
       if (remote) {
-        try (InputStream in = log.client().download("/admin/export")) {
+        String path = tenant == null ? "" : "/tenant?name=" + ServerClient.encode(tenant);
+        try (InputStream in = log.client().download("/admin/export" + path)) {
           in.transferTo(out);
         }
-      } else {
+      } else if (tenant == null) {
         log.offline(plugins).export(out);
+      } else {
+        log.offline(plugins).exportTenant(tenant, out);
       }
       channel.force(true);
     }
@@ -101,9 +112,6 @@ public final class ExportCommand implements Runnable {
     }
     terminal.lines(
         "Exported %,d events to %s. %s"
-            .formatted(
-                SeveralLogs.events(written),
-                Terminal.escape(file.toString()),
-                LastLinks.of(written)));
+            .formatted(written.events(), Terminal.escape(file.toString()), LastLinks.of(written)));
   }
 }

@@ -49,8 +49,7 @@ public final class ImportCommand implements Runnable {
     }
     Verification imported =
         only == null ? found : SeveralLogs.split(found).getOrDefault(only, found);
-    terminal.lines(
-        "Imported %,d events. %s".formatted(SeveralLogs.events(imported), LastLinks.of(imported)));
+    terminal.lines("Imported %,d events. %s".formatted(imported.events(), LastLinks.of(imported)));
     terminal.note(
         "If any subject was erased after this export was made, run 'docket erasures apply' before you start a server.");
   }

@@ -15,7 +15,7 @@ final class LastLinks {
             .map(
                 log ->
                     "The log %s has %,d events, and its last link is %s."
-                        .formatted(log.getKey(), log.getValue().position(), log.getValue().link()))
+                        .formatted(log.getKey(), log.getValue().events(), log.getValue().link()))
             .collect(Collectors.joining("\n"));
   }
 }

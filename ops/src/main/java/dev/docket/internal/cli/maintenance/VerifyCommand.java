@@ -114,7 +114,7 @@ public final class VerifyCommand implements Callable<Integer> {
   private void summarize(Verification found, @Nullable Checkpoint checkpoint) {
     terminal.line(
         "Verified %,d events and %,d citations of evidence."
-            .formatted(SeveralLogs.events(found), found.documents()));
+            .formatted(found.events(), found.documents()));
     terminal.lines(LastLinks.of(found));
     if (!found.projections().isEmpty()) {
       terminal.line(
