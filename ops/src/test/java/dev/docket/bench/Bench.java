@@ -24,7 +24,7 @@ public final class Bench {
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dshrink=10 a tenth of each
         surfaces   HTTP, H2, admission and the command line
         nodes      clients spread over two nodes against one, on the bus and over HTTP;
-                   JAVA_OPTS=-Donly=bus (or http) runs one, and -Dwarm=20 warms up for fewer seconds
+                   JAVA_OPTS=-Donly=bus (or direct, http) runs one, and -Dwarm=20 warms up for less
         takeover   writes through one server while the other, the writer, is stopped, killed or frozen;
                    JAVA_OPTS=-Drounds=3 runs fewer
         start      from launching a server to its first answer, on empty and existing stores;

@@ -14,7 +14,7 @@ final class NodesBench {
   private static final Duration ROUND = Duration.ofSeconds(1);
   private static final Duration WARM_UP = Duration.ofSeconds(Integer.getInteger("warm", 40));
   private static final int ROUNDS = 11;
-  private static final String ONLY = System.getProperty("only", "bus,http");
+  private static final String ONLY = System.getProperty("only", "bus,direct,http");
 
   private NodesBench() {}
 
@@ -26,7 +26,11 @@ final class NodesBench {
       if (ONLY.contains("bus")) {
         compare(
             new LoadGenerator("One node, on the bus", DocketLedger.seeded(postgres.newDatabase())),
-            new LoadGenerator("Two in one process", embedded(postgres, "127.0.0.1:0")),
+            new LoadGenerator("Two in one process", embedded(postgres, "127.0.0.1:0")));
+      }
+      if (ONLY.contains("direct")) {
+        compare(
+            new LoadGenerator("One node, on the bus", DocketLedger.seeded(postgres.newDatabase())),
             new LoadGenerator("Two without `docket.node.listen`", embedded(postgres, "")));
       }
       if (ONLY.contains("http")) {
