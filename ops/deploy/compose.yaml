@@ -13,6 +13,7 @@ services:
       DOCKET_DB_USER: docket
       DOCKET_DB_PASSWORD: ${DOCKET_DB_PASSWORD:?Choose a password for the database}
       DOCKET_JWT_SECRET: ${DOCKET_JWT_SECRET:?Choose a secret of at least 32 bytes for tokens}
+    # Nodes on other machines would need DOCKET_NODE_URL, set to where they reach this port.
     ports:
       - 127.0.0.1:8080:8080
     volumes:

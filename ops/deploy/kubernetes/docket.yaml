@@ -31,6 +31,7 @@ spec:
         - name: docket
           image: docket
           ports:
+            # Other pods forward commands to this port too, at the pod's own address.
             - {name: http, containerPort: 8080}
           env:
             - name: DOCKET_DB
