@@ -6,11 +6,11 @@ import java.util.SplittableRandom;
 
 /** Seeded choices, and names that are never given twice. */
 @SuppressWarnings("serial")
-final class Choices extends Random {
+public final class Choices extends Random {
   private int names;
 
   /** The seed is mixed first, or neighbouring ones would begin alike. */
-  Choices(long seed) {
+  public Choices(long seed) {
     super(new SplittableRandom(seed).nextLong());
   }
 

@@ -1,16 +1,15 @@
 package dev.docket.simulation;
 
 import dev.docket.internal.support.Threads;
-import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketSettings;
+import java.net.URI;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** A world's nodes, with the clock and the receiver that they share. */
+/** A world's nodes, with the clock, the network and the receiver that they share. */
 final class Cluster implements AutoCloseable {
   final WallClock clock = new WallClock();
   final FlakyReceiver receiver;
@@ -22,10 +21,12 @@ final class Cluster implements AutoCloseable {
   private final CoverageCounts coverage;
   private final Choices choices;
   private final List<Slot> slots = new ArrayList<>();
-  private DocketSettings settings;
+  private final SimulatedNetwork network = new SimulatedNetwork();
+  private final DocketSettings settings;
 
   /** A node's place. Whoever asks for the node during its restart waits, as behind a proxy. */
   private final class Slot {
+    private final URI address = URI.create("http://node" + slots.size() + ".invalid");
     private SimulatedNode node;
 
     synchronized SimulatedNode node() {
@@ -33,7 +34,10 @@ final class Cluster implements AutoCloseable {
     }
 
     synchronized void start() {
-      node = new SimulatedNode(settings, new FaultInjector(choices.nextLong(), coverage));
+      var injector = new FaultInjector(choices.nextLong(), coverage);
+      node = new SimulatedNode(settings.with(network.from(injector)), injector);
+      network.listen(address, node);
+      node.advertise(address);
     }
 
     synchronized void restart(boolean clean) {
@@ -56,13 +60,11 @@ final class Cluster implements AutoCloseable {
     choices = new Choices(seed);
     receiver = new FlakyReceiver(seed);
     settings =
-        DocketSettings.of(topology.main())
+        topology
+            .settings()
             .withClock(clock.withZone(ZoneOffset.UTC))
             .with(receiver)
             .withCachedAggregates(choices.pick(List.of(1, 3, 100, 100)));
-    for (Map.Entry<String, Location> log : topology.otherLogs().entrySet()) {
-      settings = settings.withLog(log.getKey(), log.getValue());
-    }
   }
 
   void start() {

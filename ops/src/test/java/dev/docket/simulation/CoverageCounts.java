@@ -15,7 +15,10 @@ final class CoverageCounts {
           "migration.values",
           "erasure.completed",
           "schedule.fired",
-          "job.advanced");
+          "job.advanced",
+          "deployment.aborted",
+          "move.arrived",
+          "move.cancelled");
 
   private final Map<String, Integer> counts = new TreeMap<>();
 

@@ -7,7 +7,6 @@ import dev.docket.simulation.scheduler.Scheduler;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -32,6 +31,7 @@ final class FaultInjector implements UnaryOperator<DataSource> {
   private final Map<Point, InjectedFault> armed = new EnumMap<>(Point.class);
   private final Set<FaultyConnection> open = new CopyOnWriteArraySet<>();
   private volatile long partitionEndNanos = System.nanoTime();
+  private volatile long peerPartitionEndNanos = System.nanoTime();
   private volatile boolean cut;
 
   FaultInjector(long seed, CoverageCounts coverage) {
@@ -48,15 +48,18 @@ final class FaultInjector implements UnaryOperator<DataSource> {
     }
   }
 
-  /** Each connection that is used in this time breaks, and no new one is made. */
-  void partition(Duration time) {
+  /** No connection is made meanwhile, and each that is used fails. */
+  void partition(Step.Partition partition) {
     coverage.count("partitions");
-    partitionEndNanos = System.nanoTime() + time.toNanos();
+    long end = System.nanoTime() + partition.time().toNanos();
+    partitionEndNanos = partition.fromDatabases() ? end : partitionEndNanos;
+    peerPartitionEndNanos = partition.fromPeers() ? end : peerPartitionEndNanos;
   }
 
   synchronized void heal() {
     armed.clear();
     partitionEndNanos = System.nanoTime();
+    peerPartitionEndNanos = partitionEndNanos;
   }
 
   /**
@@ -71,7 +74,15 @@ final class FaultInjector implements UnaryOperator<DataSource> {
     open.stream().filter(connection -> connection.writers).forEach(FaultyConnection::abort);
   }
 
-  boolean isCutOff() {
+  boolean isDead() {
+    return cut;
+  }
+
+  boolean isCutOffFromPeers() {
+    return System.nanoTime() - peerPartitionEndNanos < 0;
+  }
+
+  private boolean isCutOff() {
     return cut || System.nanoTime() - partitionEndNanos < 0;
   }
 
@@ -240,13 +251,13 @@ final class FaultInjector implements UnaryOperator<DataSource> {
   }
 
   /** Most calls take no time, since each delay costs a switch of threads. A few take very long. */
-  private void delay() {
+  void delay() {
     if (choices.chance(slowPercent)) {
       Scheduler.delay(choices.nextLong(choices.chance(1) ? 100_000_000 : 2_000_000));
     }
   }
 
-  private synchronized InjectedFault due(Point point) {
+  synchronized InjectedFault due(Point point) {
     InjectedFault fault = armed.remove(point);
     if (fault != null && fault.skip() > 0) {
       armed.put(point, new InjectedFault(point, fault.skip() - 1, fault.after()));

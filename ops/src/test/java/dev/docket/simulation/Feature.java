@@ -17,7 +17,10 @@ enum Feature {
   DEPLOYMENT(3),
   MIGRATION(4),
   REBUILD(1),
+  /** Only where there are two logs. */
+  MOVE(16),
   LOST_CONNECTIONS(50),
+  LOST_MESSAGES(15),
   PARTITION(4),
   FREEZE(4),
   CRASH(5);

@@ -11,7 +11,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -48,20 +50,31 @@ final class HistoryRun {
   void play(Workload workload) {
     cluster.clock.advance(SpeculationPolicy.BACK_OFF);
     workload.opening().forEach(this::insist);
-    var steps = new ConcurrentLinkedQueue<>(workload.steps());
+    List<Step> plan = workload.steps(cluster.node(0).logOf(workload.tenants.get(0).tenant));
+    var steps = new ConcurrentLinkedQueue<>(plan);
+    Map<Step, Thread> underWay = Collections.synchronizedMap(new IdentityHashMap<>());
     Runnable client =
         () -> {
           for (Step step = steps.poll(); step != null; step = steps.poll()) {
+            underWay.put(step, Thread.currentThread());
             take(step);
+            underWay.remove(step);
           }
         };
     CompletableFuture.allOf(
             Stream.generate(() -> CompletableFuture.runAsync(client, cluster.threads))
                 .limit(CLIENTS)
                 .toArray(CompletableFuture[]::new))
-        .orTimeout(LIMIT.toSeconds(), TimeUnit.SECONDS)
+        .completeOnTimeout(null, LIMIT.toSeconds(), TimeUnit.SECONDS)
         .join();
+    underWay.forEach(
+        (step, thread) -> {
+          var stuck = new HistoryViolation("A step never ends", step, plan);
+          stuck.setStackTrace(thread.getStackTrace());
+          throw stuck;
+        });
     cluster.heal();
+    finishLongWork();
     if (!Collections.disjoint(workload.features, WITH_BACKGROUND_WORK)) {
       finishBackgroundWork();
     }
@@ -107,7 +120,7 @@ final class HistoryRun {
     } else if (step instanceof Step.Inject inject) {
       cluster.node(inject.node()).injector.arm(inject.fault());
     } else if (step instanceof Step.Partition partition) {
-      cluster.node(partition.node()).injector.partition(partition.time());
+      cluster.node(partition.node()).injector.partition(partition);
     } else if (step instanceof Step.Freeze freeze) {
       cluster.node(freeze.node()).freeze(freeze.time());
     } else if (step instanceof Step.Restart restart) {
@@ -135,6 +148,19 @@ final class HistoryRun {
             answer);
     calls.add(call);
     return call;
+  }
+
+  /**
+   * A move or a deployment that was cut short goes on by itself, so it is sent again to wait for
+   * it.
+   */
+  private void finishLongWork() {
+    for (Call call : calls()) {
+      if ((call.kind() == Kind.MOVE || call.kind() == Kind.DEPLOY)
+          && (call.inDoubt() || call.isTurnedAway())) {
+        insist(new Send(call.node(), call.kind(), call.tenant(), (ObjectNode) call.request()));
+      }
+    }
   }
 
   /** Moves the clock from each due time to the next, until only the next firing is left. */

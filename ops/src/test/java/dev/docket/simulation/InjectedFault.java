@@ -9,7 +9,7 @@ import java.util.Random;
  * @param after whether the call that fails reaches the database
  */
 record InjectedFault(Point point, int skip, boolean after) {
-  /** Where it strikes. All but the last are on the writer's connection. */
+  /** Where it strikes. All but the last two are on the writer's connection. */
   enum Point {
     CONNECT,
     LOCK,
@@ -26,11 +26,17 @@ record InjectedFault(Point point, int skip, boolean after) {
     /** A statement of the inquiry that follows a lost commit. */
     INQUIRY,
     /** A statement of a query, a rebuild, a deployment or the dispatcher. */
-    ELSEWHERE
+    ELSEWHERE,
+    /** What the node sends to another. */
+    MESSAGE
   }
 
-  static InjectedFault random(Random random) {
-    Point point = Point.values()[random.nextInt(Point.values().length)];
+  static InjectedFault ofMessage(Random random) {
+    return new InjectedFault(Point.MESSAGE, random.nextInt(4), random.nextBoolean());
+  }
+
+  static InjectedFault ofStatement(Random random) {
+    Point point = Point.values()[random.nextInt(Point.MESSAGE.ordinal())];
     int choices =
         switch (point) {
           case READ, WRITE -> 6;

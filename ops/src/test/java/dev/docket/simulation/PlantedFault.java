@@ -3,6 +3,7 @@ package dev.docket.simulation;
 import dev.docket.simulation.agent.Stub;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 
 /** A defect that is put into Docket's bytecode, to show that the checker catches its kind. */
@@ -14,7 +15,16 @@ enum PlantedFault {
   MIGRATION("projection.migration.LiveInstances.withOwners", HashSet::new, Feature.MIGRATION),
 
   /** A job takes a step whatever its cursor, so two nodes give an account a turn each. */
-  SCHEDULE("bulk.JobState.standsAt", () -> true, Feature.SCHEDULE);
+  SCHEDULE("bulk.JobState.standsAt", () -> true, Feature.SCHEDULE),
+
+  /** A node that has lost the answer to a forwarded command tries it again under a new id. */
+  FORWARDING(
+      "node.forwarding.ForwardedCommand.recordId",
+      () -> UUID.randomUUID().toString(),
+      Feature.LOST_MESSAGES),
+
+  /** A log goes on taking a tenant's writes after its departure. */
+  MOVE("assembly.LogTenants.releaseNow", () -> null, Feature.MOVE);
 
   /** What a history needs to meet it. */
   final Set<Feature> features;

@@ -10,13 +10,14 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import org.springframework.util.FileSystemUtils;
 
 /**
  * Runs worlds on real threads and in real time, so a seed fixes the steps but not how they
- * interleave. An odd seed has three nodes on PostgreSQL, and an even one has H2 in a folder.
+ * interleave. An odd seed has three nodes and two logs on PostgreSQL, and an even one has H2 in a
+ * folder.
  */
 final class RealWorlds implements Worlds {
   private LocalPostgres postgres;
@@ -25,13 +26,15 @@ final class RealWorlds implements Worlds {
   public String run(long seed, int histories, Set<Feature> always, CoverageCounts coverage) {
     if (seed % 2 != 0) {
       postgres = postgres == null ? new LocalPostgres() : postgres;
-      var topology = new Topology(3, Location.url(postgres.newDatabase()), Map.of(), () -> {});
-      return new World(seed, topology, coverage).run(histories, always);
+      List<Location> logs =
+          List.of(Location.url(postgres.newDatabase()), Location.url(postgres.newDatabase()));
+      var topology = new Topology(3, logs, () -> {});
+      return new World(seed, topology, coverage).run(histories, always, true);
     }
     Path folder = temporaryFolder();
     try {
-      var topology = new Topology(1, Location.folder(folder), Map.of(), () -> loseUnsynced(folder));
-      return new World(seed, topology, coverage).run(histories, always);
+      var topology = new Topology(1, List.of(Location.folder(folder)), () -> loseUnsynced(folder));
+      return new World(seed, topology, coverage).run(histories, always, true);
     } finally {
       FileSystemUtils.deleteRecursively(folder.toFile());
     }

@@ -16,6 +16,7 @@ import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.LogAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.node.Roster;
+import dev.docket.internal.node.channel.PeerSocket;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.support.Faults;
@@ -29,9 +30,7 @@ import dev.docket.simulation.checker.History.Kind;
 import dev.docket.simulation.checker.HistoryViolation;
 import dev.docket.simulation.scheduler.SimulatedProcess;
 import dev.docket.value.AnyValue;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,6 +40,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
@@ -48,8 +48,6 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One run of a node, from its start to its stop or crash. */
 final class SimulatedNode {
-  private static final String PROGRAM = program();
-
   private static final Actor ADMIN = Actor.of("admin", "operations", Roles.ADMIN);
 
   final FaultInjector injector;
@@ -61,6 +59,20 @@ final class SimulatedNode {
     this.injector = injector;
     docket = process.call(() -> DocketAssembly.start(settings.withConnections(injector)));
     run(docket::startDelivery);
+  }
+
+  /** Lets the node hold leases. */
+  void advertise(URI address) {
+    run(() -> docket.peers().advertise(address));
+  }
+
+  /** Serves another node's connection until it ends. */
+  void serve(UUID id, PeerSocket socket) {
+    run(() -> docket.peers().receiver(id.toString()).ifPresent(own -> own.accept(socket)));
+  }
+
+  String logOf(String tenant) {
+    return docket.directory().logOf(tenant);
   }
 
   /** A caller's connection breaks when the node goes. */
@@ -177,6 +189,12 @@ final class SimulatedNode {
         yield cluster(tenant, "apply", request.deepCopy().putNull("input").set("graph", graph));
       }
       case GET -> cluster(tenant, "get", request);
+      case MOVE -> {
+        docket
+            .mover()
+            .move(tenant, request.get("to").asString(), ADMIN.id(), ProgressListener.NONE);
+        yield Json.object();
+      }
       case REBUILD -> {
         for (LogAssembly log : docket.logs().all()) {
           log.engine().rebuild(log.engine().live().models(), ProgressListener.NONE);
@@ -186,18 +204,12 @@ final class SimulatedNode {
     };
   }
 
-  /** The key goes into the program, so that each one that is admitted starts a generation. */
   private JsonNode deploy(ObjectNode request) {
     String key = request.path("idempotencyKey").asString();
-    String program =
-        PROGRAM
-            .replace("blueprint: pools", "blueprint: " + key)
-            .replace("LIMIT", request.path("limit").asString())
-            .replace("BONUS", request.path("bonus").asString())
-            .replace("#capped ", request.path("capped").asBoolean() ? "" : "#");
     Long ifGeneration = request.has("ifGeneration") ? request.get("ifGeneration").asLong() : null;
     DeploymentResult result =
-        docket.call(new ApplyDeployment(ADMIN, AnyValue.of(program), false, ifGeneration, key));
+        docket.call(
+            new ApplyDeployment(ADMIN, AnyValue.of(Pools.text(request)), false, ifGeneration, key));
     return Json.object().put("generation", result.generation()).put("deduped", result.deduped());
   }
 
@@ -213,13 +225,5 @@ final class SimulatedNode {
 
   private static JsonNode refused(String code) {
     return Json.object().put("refused", code);
-  }
-
-  private static String program() {
-    try (InputStream in = SimulatedNode.class.getResourceAsStream("pools.yaml")) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
-    }
   }
 }

@@ -2,17 +2,32 @@ package dev.docket.simulation;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.docket.internal.support.Faults;
+import dev.docket.jdbc.Location;
 import dev.docket.simulation.agent.Stub;
 import dev.docket.simulation.scheduler.Scheduler;
 import java.lang.reflect.Field;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 
 /** Runs worlds under the scheduler and in memory. It needs a {@link SimulationJvm}. */
 final class SimulatedWorlds implements Worlds {
+  private static final List<Shape> SHAPES =
+      List.of(
+          new Shape(1, 1),
+          new Shape(2, 2),
+          new Shape(3, 2),
+          new Shape(2, 1),
+          new Shape(1, 2),
+          new Shape(3, 1));
+
+  /** An audit takes a third of a world's time. This is prime to the number of shapes. */
+  private static final int AUDIT_ONE_IN = 5;
+
+  private record Shape(int nodes, int logs) {}
+
   SimulatedWorlds() {
     SharedH2.install();
     Executor direct = Runnable::run; // The default is the JDK's common pool.
@@ -26,10 +41,15 @@ final class SimulatedWorlds implements Worlds {
         seed,
         () -> {
           forgetReportedFaults();
-          int nodes = List.of(1, 2, 3, 2).get(Math.floorMod(seed, 4));
-          try (var main = new SharedH2(nodes > 1)) {
-            var topology = new Topology(nodes, main.location, Map.of(), () -> {});
-            digest.set(new World(seed, topology, coverage).run(histories, always));
+          Shape shape = SHAPES.get(Math.floorMod(seed, SHAPES.size()));
+          List<SharedH2> databases =
+              Stream.generate(() -> new SharedH2(shape.nodes() > 1)).limit(shape.logs()).toList();
+          try {
+            List<Location> logs = databases.stream().<Location>map(each -> each.location).toList();
+            var world = new World(seed, new Topology(shape.nodes(), logs, () -> {}), coverage);
+            digest.set(world.run(histories, always, Math.floorMod(seed, AUDIT_ONE_IN) == 1));
+          } finally {
+            databases.forEach(SharedH2::close);
           }
         });
     return digest.get();

@@ -25,7 +25,8 @@ sealed interface Step {
 
   record Inject(int node, InjectedFault fault) implements Step {}
 
-  record Partition(int node, Duration time) implements Step {}
+  record Partition(int node, Duration time, boolean fromDatabases, boolean fromPeers)
+      implements Step {}
 
   record Freeze(int node, Duration time) implements Step {}
 

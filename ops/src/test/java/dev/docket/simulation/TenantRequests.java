@@ -7,26 +7,26 @@ import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Makes up one tenant's requests. They use few ids, tags and keys, so that they collide. */
-final class TenantRequests {
-  static final List<String> PLAIN =
+public final class TenantRequests {
+  public static final List<String> PLAIN =
       List.of("update", "funds.deposit", "funds.transfer", "funds.transfer");
-  static final List<String> WITH_EFFECTS =
+  public static final List<String> WITH_EFFECTS =
       List.of("funds.payOut", "funds.payOut", "funds.arm", "funds.disarm");
 
-  final String tenant;
+  public final String tenant;
   private final Choices choices;
   private final List<String> accounts = new ArrayList<>();
   private final List<String> keys = new ArrayList<>();
   private int created;
   private int graphs;
 
-  TenantRequests(Choices choices) {
+  public TenantRequests(Choices choices) {
     this.choices = choices;
     tenant = choices.name("tenant");
   }
 
   /** Every tenant has the same ids, so a leak between two would show. */
-  ObjectNode opening() {
+  public ObjectNode opening() {
     ObjectNode request = request(command("m.pool.create", "p0"), command("m.pool.create", "p1"));
     for (int i = 0; i < 4; i++) {
       request.withArrayProperty("commands").add(creation(newAccount()));
@@ -40,7 +40,7 @@ final class TenantRequests {
         .put("idempotencyKey", "closing");
   }
 
-  ObjectNode execution(List<String> actions) {
+  public ObjectNode execution(List<String> actions) {
     if (choices.chance(12)) {
       return mayKey(request(turnover()));
     }
@@ -57,21 +57,21 @@ final class TenantRequests {
   }
 
   /** Gives an account a personal value. */
-  ObjectNode signing() {
+  public ObjectNode signing() {
     ObjectNode command = command("m.account.identity.sign", choices.pick(accounts));
     command.withObjectProperty("payload").put("holder", choices.name("holder-") + "-name");
     return mayKey(request(command));
   }
 
-  ObjectNode erasure() {
+  public ObjectNode erasure() {
     return mayKey(request(command("m.pool.erase", "p" + choices.nextInt(2))));
   }
 
-  static ObjectNode query(String entity) {
+  public static ObjectNode query(String entity) {
     return Json.object().put("entity", entity).put("projection", "list");
   }
 
-  ObjectNode graph() {
+  public ObjectNode graph() {
     ObjectNode request = Json.object().put("idempotencyKey", choices.name("g"));
     if (choices.chance(30)) {
       return request.put("ifGeneration", graphs + choices.nextInt(2));

@@ -27,6 +27,7 @@ final class Workload {
   private final int favourite;
 
   private final int favouritePercent;
+  private String firstLog;
 
   Workload(Choices choices, Set<Feature> features, Program program) {
     this.choices = choices;
@@ -47,8 +48,9 @@ final class Workload {
         .toList();
   }
 
-  /** Follows the opening. */
-  List<Step> steps() {
+  /** Follows the opening, which has put the first tenant in a log. */
+  List<Step> steps(String firstLog) {
+    this.firstLog = firstLog;
     for (int i = 0; i < REQUESTS; i++) {
       steps.add(request());
     }
@@ -65,7 +67,7 @@ final class Workload {
   }
 
   static Send firstDeployment() {
-    return deployment(0, new Program("first", 30, false, 0));
+    return new Send(0, Kind.DEPLOY, "", Pools.deployment(Pools.FIRST));
   }
 
   private Step request() {
@@ -123,11 +125,19 @@ final class Workload {
       }
       case MIGRATION -> List.of(execute(tenant, tenant.signing()), deployment());
       case REBUILD -> List.of(new Send(node(), Kind.REBUILD, tenant.tenant, Json.object()));
+      case MOVE -> {
+        Send away = move(tenant, firstLog.equals(Topology.MAIN) ? Topology.EAST : Topology.MAIN);
+        yield choices.chance(25) ? List.of(away, move(tenant, firstLog)) : List.of(away);
+      }
       case LOST_CONNECTIONS ->
-          Stream.generate(() -> new Step.Inject(node(), InjectedFault.random(choices)))
+          Stream.generate(() -> new Step.Inject(node(), InjectedFault.ofStatement(choices)))
               .limit(choices.nextInt(1, 4))
               .toList();
-      case PARTITION -> List.of(new Step.Partition(node(), upTo(4_000)));
+      case LOST_MESSAGES -> List.of(new Step.Inject(anyNode(), InjectedFault.ofMessage(choices)));
+      case PARTITION -> {
+        int side = choices.nextInt(3);
+        yield List.of(new Step.Partition(node(), upTo(4_000), side != 0, side != 1));
+      }
       case FREEZE -> List.of(new Step.Freeze(node(), upTo(4_000)));
       case CRASH -> List.of(new Step.Restart(node(), choices.chance(20)));
     };
@@ -151,21 +161,15 @@ final class Workload {
             choices.nextInt(25, 40),
             choices.chance(25) != program.capped(),
             program.bonus() + (migrates ? 1 : 0));
-    Send send = deployment(node(), next);
+    Send send = new Send(node(), Kind.DEPLOY, "", Pools.deployment(next));
     if (choices.chance(20)) {
       send.request().put("ifGeneration", choices.nextInt(1, 4));
     }
     return send;
   }
 
-  private static Send deployment(int node, Program next) {
-    ObjectNode request =
-        Json.object()
-            .put("idempotencyKey", next.key())
-            .put("limit", next.limit())
-            .put("capped", next.capped())
-            .put("bonus", next.bonus());
-    return new Send(node, Kind.DEPLOY, "", request);
+  private Send move(TenantRequests tenant, String to) {
+    return new Send(node(), Kind.MOVE, tenant.tenant, Json.object().put("to", to));
   }
 
   private Send query(TenantRequests tenant) {

@@ -21,6 +21,7 @@ import java.util.Set;
  * It is ordinary threaded code, which runs the same under the scheduler and on real threads.
  */
 final class World {
+  private final Topology topology;
   private final Cluster cluster;
   private final Choices choices;
   private final CoverageCounts coverage;
@@ -32,6 +33,7 @@ final class World {
   private final Map<String, Long> checked = new HashMap<>();
 
   World(long seed, Topology topology, CoverageCounts coverage) {
+    this.topology = topology;
     this.coverage = coverage;
     choices = new Choices(seed);
     cluster = new Cluster(choices.nextLong(), topology, coverage);
@@ -41,8 +43,9 @@ final class World {
    * Runs and checks histories, and returns a digest of every call, answer, delivery and link.
    *
    * @param always the features that each history has, beside its own
+   * @param audited whether it ends with {@code verify} and {@code replay}
    */
-  String run(int histories, Set<Feature> always) {
+  String run(int histories, Set<Feature> always, boolean audited) {
     try (cluster) {
       cluster.start();
       var setUp = new HistoryRun(cluster);
@@ -51,9 +54,15 @@ final class World {
       for (int history = 0; history < histories; history++) {
         Set<Feature> features = Feature.random(choices);
         features.addAll(always);
+        if (topology.logs().size() == 1) {
+          features.remove(Feature.MOVE);
+        }
         runHistory(new Workload(choices, features, checker.program()));
       }
-      cluster.node(0).audit(tenants);
+      if (audited) {
+        cluster.node(0).audit(tenants);
+        coverage.count("worlds verified and replayed");
+      }
     }
     return HexFormat.of().formatHex(trace.digest());
   }

@@ -11,7 +11,7 @@ import tools.jackson.databind.json.JsonMapper;
  * All that the clients and the receiver saw while some new tenants were in use.
  *
  * @param began and {@code ended} are by the nodes' clock
- * @param logs by name, the entries since the history before
+ * @param logs by name, the entries since the history before. One is {@code main}
  */
 public record History(
     List<String> tenants,
@@ -27,7 +27,8 @@ public record History(
     DEPLOY,
     APPLY,
     GET,
-    REBUILD
+    REBUILD,
+    MOVE
   }
 
   /**
@@ -75,6 +76,32 @@ public record History(
       String payloadText,
       String link) {
     private static final JsonMapper JSON = new JsonMapper();
+
+    /** From a line of an export. */
+    public static Entry of(JsonNode line) {
+      return new Entry(
+          line.get("position").asLong(),
+          line.get("stream").asString(),
+          line.get("type").asString(),
+          line.get("tenant").asString(),
+          line.get("metadata").toString(),
+          line.path("payload").isObject() ? line.get("payload").toString() : "",
+          line.get("link").asString());
+    }
+
+    /** Whether a move brought it from another log. */
+    boolean isCopy() {
+      return metadataText.contains("\"origin\"");
+    }
+
+    /** Whether its tenant has been taken out of this log. */
+    boolean isRemoved() {
+      return payloadText.isEmpty();
+    }
+
+    Entry withPayloadOf(Entry copy) {
+      return new Entry(position, stream, type, tenant, metadataText, copy.payloadText, link);
+    }
 
     JsonNode metadata() {
       return JSON.readTree(metadataText);

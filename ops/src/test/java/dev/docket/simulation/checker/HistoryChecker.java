@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tools.jackson.databind.JsonNode;
 
 /**
  * Checks the histories of one set of logs, in order. Tenants share only the program, so each is
@@ -29,14 +28,14 @@ public final class HistoryChecker {
     history
         .logs()
         .forEach(
-            (name, entries) -> {
-              logs.put(name, logs.getOrDefault(name, LogSegment.NONE).next(entries));
-              takeDeployments(logs.get(name));
-            });
+            (name, entries) ->
+                logs.put(name, logs.getOrDefault(name, LogSegment.NONE).next(entries)));
+    logs.get("main").deployments().forEach(this::takeDeployment);
+    logs.values().forEach(this::checkGenerations);
 
     Map<TenantLog, SerialOrder> orders = new LinkedHashMap<>();
     for (String tenant : history.tenants()) {
-      TenantLog log = TenantLog.of(tenant, logs.values());
+      TenantLog log = TenantLog.of(tenant, logs);
       orders.put(log, new SerialOrder(log, callsOf(tenant, history), List.copyOf(programs)));
     }
     boolean anyExceededCap =
@@ -53,6 +52,7 @@ public final class HistoryChecker {
               history.attempts().stream()
                   .filter(attempt -> attempt.tenant().equals(log.tenant()))
                   .toList());
+          checkLastMove(log, calls);
           ScheduleChecker.check(order, history.began(), history.ended());
           new ErasureChecker(log, calls, order).check(stored);
         });
@@ -63,24 +63,35 @@ public final class HistoryChecker {
     return programs.get(programs.size() - 1);
   }
 
-  /** The first log to have a generation says what it is, and the others must agree. */
-  private void takeDeployments(LogSegment log) {
+  private void takeDeployment(Unit unit) {
+    List<String> earlier = programs.stream().map(Program::key).toList();
+    Call call = SerialOrder.admitted(unit.get("deployment.receipt"), deployments, earlier);
+    programs.add(Program.of(call.request()));
+  }
+
+  /** A program is named for its key. */
+  private void checkGenerations(LogSegment log) {
     int generation = log.firstGeneration();
     for (Unit unit : log.deployments()) {
-      List<String> earlier = programs.subList(0, generation).stream().map(Program::key).toList();
-      Call call = SerialOrder.admitted(unit.get("deployment.receipt"), deployments, earlier);
-      JsonNode request = call.request();
-      var program =
-          new Program(
-              call.key(),
-              request.path("limit").asInt(),
-              request.path("capped").asBoolean(),
-              request.path("bonus").asInt());
-      if (generation == programs.size()) {
-        programs.add(program);
-      }
+      String key = unit.get("deployment.journal").payload().at("/blueprint/blueprint").asString();
       HistoryViolation.unless(
-          programs.get(generation++).equals(program), "Two logs differ in a generation", program);
+          generation < programs.size() && programs.get(generation++).key().equals(key),
+          "A log has a program that main lacks",
+          key);
+    }
+  }
+
+  /** A move that no other overlaps or follows says where the tenant ends. */
+  private static void checkLastMove(TenantLog log, List<Call> calls) {
+    List<Call> moves = calls.stream().filter(call -> call.kind() == Kind.MOVE).toList();
+    for (Call move : moves) {
+      HistoryViolation.unless(
+          !move.refusal().isEmpty()
+              || moves.stream()
+                  .anyMatch(other -> !other.equals(move) && other.ended() > move.began())
+              || move.request().path("to").asString().equals(log.holder()),
+          "An acknowledged move left its tenant elsewhere",
+          move);
     }
   }
 

@@ -108,6 +108,10 @@ final class SerialOrder {
         request,
         executed.get(source),
         seed);
+    HistoryViolation.unless(
+        given.path("generation").asInt() == modelState.programs.size(),
+        "A request ran under a program that was not in force",
+        seed);
     JsonNode command = request.at("/commands/0");
     if (returns) {
       takeReturn(seed, command, now);

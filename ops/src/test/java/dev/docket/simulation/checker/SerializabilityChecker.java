@@ -66,7 +66,7 @@ final class SerializabilityChecker {
       case DEPLOY -> placeAdmission(call, floor, ModelState::programKeys);
       case APPLY -> placeAdmission(call, floor, modelState -> modelState.graphs);
       case GET -> earliest(call, floor, modelState -> showsCluster(call, modelState.graphs));
-      case REBUILD -> earliest(call, floor, modelState -> call.refusal().isEmpty());
+      case REBUILD, MOVE -> earliest(call, floor, modelState -> call.refusal().isEmpty());
     };
   }
 

@@ -6,13 +6,18 @@ import java.util.List;
 
 /** The entries of one unit of work. */
 record Unit(List<Entry> entries) {
-  /** Splits the entries that follow a position, which must be whole units with no gap. */
+  /**
+   * Splits the entries after a position. They must be whole units, with a gap only for an arrival.
+   */
   static List<Unit> split(long after, List<Entry> log) {
     List<Unit> units = new ArrayList<>();
     int first = 0;
     for (int i = 0; i < log.size(); i++) {
+      long step = log.get(i).position() - (i == 0 ? after : log.get(i - 1).position());
       HistoryViolation.unless(
-          log.get(i).position() == after + i + 1, "The log has a gap", log.get(i));
+          step == 1 || (step > 1 && log.get(i).type().equals("move.arrived")),
+          "The log has a gap",
+          log.get(i));
       if (log.get(i).endsUnit()) {
         units.add(new Unit(log.subList(first, i + 1)));
         first = i + 1;
@@ -26,9 +31,11 @@ record Unit(List<Entry> entries) {
     return entries.get(entries.size() - 1).position();
   }
 
+  /** Copies do not count. */
   boolean has(String type, String tenant) {
     return entries.stream()
-        .anyMatch(entry -> entry.type().equals(type) && entry.tenant().equals(tenant));
+        .anyMatch(
+            entry -> entry.type().equals(type) && entry.tenant().equals(tenant) && !entry.isCopy());
   }
 
   Entry get(String type) {
