@@ -102,6 +102,19 @@ class ForwardingTest {
   }
 
   @Test
+  void aNodeThatClosesStillAnswersTheCommandsThatItHasForwarded() {
+    List<CompletableFuture<ActionRecord>> answers;
+    try (var closing = new TestNode(location)) {
+      closing.awaitForwardingTo(holder);
+      answers =
+          IntStream.range(0, 20)
+              .mapToObj(n -> closing.docket.submit(creating(clerk, "note " + n)))
+              .toList();
+    }
+    assertThat(answers).allMatch(answer -> answer.join().status() == Status.COMMITTED);
+  }
+
+  @Test
   void oddRequestsAreRefusedAsTheHolderRefusesThem() {
     Object nested = "leaf";
     for (int depth = 0; depth < 20; depth++) {
