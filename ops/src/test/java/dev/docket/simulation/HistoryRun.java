@@ -50,7 +50,7 @@ final class HistoryRun {
   void play(Workload workload) {
     cluster.clock.advance(SpeculationPolicy.BACK_OFF);
     workload.opening().forEach(this::insist);
-    List<Step> plan = workload.steps(cluster.node(0).logOf(workload.tenants.get(0).tenant));
+    List<Step> plan = workload.steps(healthyNode().logOf(workload.tenants.get(0).tenant));
     var steps = new ConcurrentLinkedQueue<>(plan);
     Map<Step, Thread> underWay = Collections.synchronizedMap(new IdentityHashMap<>());
     Runnable client =
@@ -100,6 +100,17 @@ final class HistoryRun {
       sleep(Duration.ofMillis(100L * tries));
     }
     throw new HistoryViolation("A request is never answered, though the faults have ended", send);
+  }
+
+  /** For what the world asks between its steps. */
+  SimulatedNode healthyNode() {
+    for (int tries = 0; tries < PATIENCE; tries++) {
+      if (cluster.node(tries).reachesEveryLog()) {
+        return cluster.node(tries);
+      }
+      sleep(Duration.ofMillis(100));
+    }
+    throw new HistoryViolation("No node recovers, though the faults have ended");
   }
 
   private void take(Step step) {

@@ -15,6 +15,7 @@ import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.LogAssembly;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.node.Roster;
 import dev.docket.internal.node.channel.PeerSocket;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -34,6 +35,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -86,10 +88,15 @@ final class SimulatedNode {
     return gone ? refused("NO_ANSWER") : answer;
   }
 
+  /** As far as it knows. It finds out that an outage is over at its next poll. */
+  boolean reachesEveryLog() {
+    return docket.logs().up().size() == docket.logs().names().size();
+  }
+
   /** Returns when work is next due, or nothing if it failed. */
   Optional<Instant> deliverDue() {
     try {
-      return process.call(docket::deliverDue);
+      return reachesEveryLog() ? process.call(docket::deliverDue) : Optional.empty();
     } catch (RuntimeException failure) {
       return Optional.empty();
     }
@@ -120,7 +127,9 @@ final class SimulatedNode {
   /** By log, the entries after the given positions. */
   Map<String, List<Entry>> readLogs(Map<String, Long> after) {
     Map<String, List<Entry>> logs = new LinkedHashMap<>();
-    for (LogAssembly log : docket.logs().all()) {
+    List<LogAssembly> all = new ArrayList<>(docket.logs().all());
+    Collections.reverse(all); // A deployment that is under way reaches main first.
+    for (LogAssembly log : all) {
       long from = after.getOrDefault(log.name(), 0L);
       logs.put(log.name(), log.engine().store().read(snapshot -> entries(snapshot, from)));
     }
@@ -144,22 +153,20 @@ final class SimulatedNode {
 
   private static List<Entry> entries(ReadSnapshot snapshot, long after) {
     List<Entry> entries = new ArrayList<>();
-    snapshot
-        .log()
-        .forEach(
-            after,
-            snapshot.position(),
-            Set.of(),
-            entry ->
-                entries.add(
-                    new Entry(
-                        entry.position(),
-                        entry.stream(),
-                        entry.type(),
-                        entry.tenant(),
-                        new String(entry.metadata(), UTF_8),
-                        new String(entry.payload(), UTF_8),
-                        HexFormat.of().formatHex(entry.link()))));
+    for (long read = after; read < snapshot.position(); ) {
+      for (LogEntry entry : snapshot.log().storedPage(read, snapshot.position(), Set.of())) {
+        entries.add(
+            new Entry(
+                entry.position(),
+                entry.stream(),
+                entry.type(),
+                entry.tenant(),
+                new String(entry.metadata(), UTF_8),
+                new String(entry.payload(), UTF_8),
+                HexFormat.of().formatHex(entry.link())));
+        read = entry.position();
+      }
+    }
     return entries;
   }
 

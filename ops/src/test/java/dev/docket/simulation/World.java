@@ -60,7 +60,7 @@ final class World {
         runHistory(new Workload(choices, features, checker.program()));
       }
       if (audited) {
-        cluster.node(0).audit(tenants);
+        setUp.healthyNode().audit(tenants);
         coverage.count("worlds verified and replayed");
       }
     }
@@ -78,7 +78,7 @@ final class World {
   }
 
   private History check(HistoryRun run, List<String> own, Instant began) {
-    Map<String, List<Entry>> logs = cluster.node(0).readLogs(checked);
+    Map<String, List<Entry>> logs = run.healthyNode().readLogs(checked);
     var history =
         new History(
             own, began, cluster.clock.instant(), run.calls(), cluster.receiver.take(), logs);
