@@ -1,6 +1,5 @@
 package dev.docket.simulation;
 
-import dev.docket.internal.node.Roster;
 import dev.docket.internal.node.channel.PeerNetwork;
 import dev.docket.internal.node.channel.PeerSocket;
 import dev.docket.internal.support.Threads;
@@ -128,7 +127,8 @@ final class SimulatedNetwork {
       private boolean fill() throws IOException {
         try {
           while (current != END && !current.hasRemaining()) {
-            ByteBuffer next = chunks.poll(Roster.TIME_TO_LIVE.toNanos(), TimeUnit.NANOSECONDS);
+            ByteBuffer next =
+                chunks.poll(PeerNetwork.SILENCE_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
             if (next == null) {
               throw new SocketTimeoutException("Read timed out");
             }
