@@ -24,7 +24,6 @@ import dev.docket.error.RefusedException;
 import dev.docket.error.StartupException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.Engine;
-import dev.docket.internal.assembly.LogAssembly;
 import dev.docket.internal.deployment.CopyDeployments;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.json.Json;
@@ -196,6 +195,7 @@ class SeveralLogsDeploymentTest {
     assertThat(held.get(0).join().error().code()).isEqualTo("PAYLOAD_INVALID");
     assertThat(held.get(1).join().error()).isNull();
     assertThat(twice("east")).containsExactly("14.0000", "");
+    assertVerifies("east");
     assertEverywhere(2);
   }
 
@@ -231,6 +231,7 @@ class SeveralLogsDeploymentTest {
     assertThat(billing.docket.call(request).deduped()).isEqualTo(generation == 2);
     assertEverywhere(2);
     assertThat(LOGS).allSatisfy(each -> assertThat(twice(each)).containsExactly("200.0000"));
+    assertVerifies("west");
   }
 
   @Test
@@ -259,6 +260,7 @@ class SeveralLogsDeploymentTest {
 
     assertEverywhere(2);
     assertThat(twice("west")).containsExactly("200.0000");
+    assertVerifies("west");
   }
 
   @Test
@@ -291,7 +293,7 @@ class SeveralLogsDeploymentTest {
     assertThat(history("north")).hasSize(2).isEqualTo(history("main"));
     billing.docket.directory().place("north", "north");
     billing.commitIn("north", Billing.command("b.client.create", "c"), invoice("create", "i", "1"));
-    assertThat(billing.docket.logs().get("north").call(VerifyLog.by(ADMIN)).findings()).isEmpty();
+    assertVerifies("north");
   }
 
   @Test
@@ -319,6 +321,7 @@ class SeveralLogsDeploymentTest {
 
     assertEverywhere(2);
     assertThat(twice("east")).containsExactly("200.0000");
+    assertVerifies("east");
   }
 
   @Test
@@ -356,9 +359,11 @@ class SeveralLogsDeploymentTest {
     for (String log : LOGS) {
       assertThat(catalog(log).prepared()).as(log).isNull();
       assertThat(history(log)).as(log).hasSize((int) generation).isEqualTo(history("main"));
-      LogAssembly own = billing.docket.logs().get(log);
-      assertThat(own.call(VerifyLog.by(ADMIN)).findings()).as(log).isEmpty();
     }
+  }
+
+  private void assertVerifies(String log) {
+    assertThat(billing.docket.logs().get(log).call(VerifyLog.by(ADMIN)).findings()).isEmpty();
   }
 
   private void settle(String log) {

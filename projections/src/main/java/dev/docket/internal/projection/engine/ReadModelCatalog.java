@@ -9,6 +9,7 @@ import dev.docket.internal.log.LogReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jooq.DSLContext;
@@ -85,6 +86,12 @@ public record ReadModelCatalog(
   public boolean isFormat1(ReadModel<?> model) {
     Pointer pointer = pointers.get(model.name());
     return pointer != null && pointer.isFormat1();
+  }
+
+  /** Whether both have the same generation, and are prepared for the same attempt or for none. */
+  public boolean isDeployedAs(ReadModelCatalog other) {
+    return program.generation() == other.program.generation()
+        && Objects.equals(prepared, other.prepared);
   }
 
   public boolean hasFormat1() {

@@ -161,7 +161,8 @@ final class DeploymentCommitter {
   }
 
   /**
-   * Puts in force what {@code main} has decided, unless the catalog has changed since it was read.
+   * Puts in force what {@code main} has decided, unless another node has acted since the catalog
+   * was read.
    *
    * @param next the program of the last deployment
    * @param tables runs in the writer, and gives that program's new tables
@@ -174,7 +175,7 @@ final class DeploymentCommitter {
     run(
         Kind.COPY,
         () -> {
-          if (models.catalog().epoch() == read.epoch()) {
+          if (models.catalog().isDeployedAs(read)) {
             models.install(next, tables.get());
             writer.handleNow(new CopyDeployments(deployments));
           }

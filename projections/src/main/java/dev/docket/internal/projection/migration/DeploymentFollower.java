@@ -146,13 +146,13 @@ public final class DeploymentFollower {
         });
   }
 
-  /** Works under the rebuild lock, unless its last holder has already changed the catalog. */
+  /** Works under the rebuild lock, unless its last holder has already done the work. */
   private void whileStill(ReadModelCatalog own, Consumer<JobConnection> work) {
     log.rebuilder()
         .exclusively(
             LOCK_TIMEOUT,
             lock -> {
-              if (log.catalog().epoch() == own.epoch()) {
+              if (log.catalog().isDeployedAs(own)) {
                 work.accept(lock);
               }
               return true;

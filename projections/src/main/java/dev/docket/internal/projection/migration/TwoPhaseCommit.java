@@ -66,7 +66,11 @@ final class TwoPhaseCommit {
 
   /** The decision is taken from what {@code main} holds, since its answer may have been lost. */
   private void settle() {
-    tell(log -> new DeploymentFollower(logs.main(), log).settle(attempt));
+    tell(
+        log -> {
+          var follower = new DeploymentFollower(logs.main(), log);
+          follower.follow().filter(attempt::equals).ifPresent(follower::settle);
+        });
   }
 
   private void tell(Consumer<DeploymentParticipant> step) {
