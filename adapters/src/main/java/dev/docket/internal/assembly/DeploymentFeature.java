@@ -6,6 +6,7 @@ import dev.docket.deployment.PlanDeployment;
 import dev.docket.internal.deployment.ProgramVerifier;
 import dev.docket.internal.projection.migration.DeploymentHistory;
 import dev.docket.internal.projection.migration.DeploymentParticipant;
+import dev.docket.internal.store.SqlFaults;
 import dev.docket.internal.support.Router;
 import dev.docket.runtime.DocketSettings;
 
@@ -26,6 +27,7 @@ public record DeploymentFeature(DeploymentParticipant participant, ProgramVerifi
             engine.rebuilder(),
             engine.programs(),
             engine.aggregates(),
+            SqlFaults::translate,
             settings.clock()),
         verifier);
   }

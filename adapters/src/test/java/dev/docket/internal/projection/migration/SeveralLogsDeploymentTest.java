@@ -195,7 +195,7 @@ class SeveralLogsDeploymentTest {
     assertThat(held.get(0).join().error().code()).isEqualTo("PAYLOAD_INVALID");
     assertThat(held.get(1).join().error()).isNull();
     assertThat(twice("east")).containsExactly("14.0000", "");
-    assertVerifies("east");
+    assertVerifies();
     assertEverywhere(2);
   }
 
@@ -231,7 +231,7 @@ class SeveralLogsDeploymentTest {
     assertThat(billing.docket.call(request).deduped()).isEqualTo(generation == 2);
     assertEverywhere(2);
     assertThat(LOGS).allSatisfy(each -> assertThat(twice(each)).containsExactly("200.0000"));
-    assertVerifies("west");
+    assertVerifies();
   }
 
   @Test
@@ -260,7 +260,7 @@ class SeveralLogsDeploymentTest {
 
     assertEverywhere(2);
     assertThat(twice("west")).containsExactly("200.0000");
-    assertVerifies("west");
+    assertVerifies();
   }
 
   @Test
@@ -282,6 +282,25 @@ class SeveralLogsDeploymentTest {
   }
 
   @Test
+  void aConnectionThatIsLostWhileALogPreparesIsAnOutageOfThatLog() {
+    start(DatabaseVendor.POSTGRESQL);
+    String endLockHolder =
+        "select pg_terminate_backend(pid, 60000) from pg_locks join pg_database d on d.oid = database"
+            + " where locktype = 'advisory' and mode = 'ExclusiveLock' and datname = current_database()";
+    before(
+        "west",
+        Kind.APPEND,
+        () -> engine("east").store().read(snapshot -> snapshot.sql().fetch(endLockHolder)));
+
+    Problem problem =
+        catchThrowableOfType(RefusedException.class, () -> billing.deploy(NEXT)).problem();
+
+    assertThat(problem.code()).isEqualTo("STORE_UNAVAILABLE");
+    assertThat(problem.details().text("log")).isEqualTo("east");
+    assertEverywhere(1);
+  }
+
+  @Test
   void aLogThatIsAddedLaterGetsTheWholeHistory() {
     startReopenable(DatabaseVendor.H2);
     billing.deploy(NEXT);
@@ -293,7 +312,7 @@ class SeveralLogsDeploymentTest {
     assertThat(history("north")).hasSize(2).isEqualTo(history("main"));
     billing.docket.directory().place("north", "north");
     billing.commitIn("north", Billing.command("b.client.create", "c"), invoice("create", "i", "1"));
-    assertVerifies("north");
+    assertVerifies();
   }
 
   @Test
@@ -321,7 +340,7 @@ class SeveralLogsDeploymentTest {
 
     assertEverywhere(2);
     assertThat(twice("east")).containsExactly("200.0000");
-    assertVerifies("east");
+    assertVerifies();
   }
 
   @Test
@@ -362,8 +381,8 @@ class SeveralLogsDeploymentTest {
     }
   }
 
-  private void assertVerifies(String log) {
-    assertThat(billing.docket.logs().get(log).call(VerifyLog.by(ADMIN)).findings()).isEmpty();
+  private void assertVerifies() {
+    assertThat(billing.docket.call(VerifyLog.by(ADMIN)).findings()).isEmpty();
   }
 
   private void settle(String log) {

@@ -97,7 +97,7 @@ final class DeploymentLogs {
     try {
       return work.get();
     } catch (RefusedException | StoreUnavailableException failure) {
-      throw isSingle() ? failure : new RefusedException(named(log, failure));
+      throw isSingle() ? failure : new RefusedException(log.problem(failure));
     }
   }
 
@@ -147,11 +147,7 @@ final class DeploymentLogs {
       work.run();
       return Optional.empty();
     } catch (RuntimeException | Error failure) {
-      return Optional.of(named(log, failure));
+      return Optional.of(log.problem(failure));
     }
-  }
-
-  private static Problem named(DeploymentParticipant log, Throwable failure) {
-    return DeploymentRefusals.inLog(log.name(), Faults.problem(failure));
   }
 }

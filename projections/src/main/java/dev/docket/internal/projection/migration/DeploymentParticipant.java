@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.migration;
 
+import dev.docket.error.Problem;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.deployment.DeploymentRefusals;
 import dev.docket.internal.deployment.Program;
@@ -13,7 +14,9 @@ import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.Rebuilder;
 import dev.docket.internal.projection.engine.UpgradeWait;
 import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.support.Faults;
 import java.time.Clock;
+import java.util.function.UnaryOperator;
 
 /** One log's part in deployments. */
 public final class DeploymentParticipant {
@@ -24,7 +27,11 @@ public final class DeploymentParticipant {
   private final ProgramCache programs;
   private final DeploymentCommitter committer;
   private final UpgradeWait upgrade;
+  private final UnaryOperator<RuntimeException> translate;
 
+  /**
+   * @param translate tells an outage of the store from the other failures of a statement
+   */
   public DeploymentParticipant(
       String name,
       ReadStore store,
@@ -33,7 +40,9 @@ public final class DeploymentParticipant {
       Rebuilder rebuilder,
       ProgramCache programs,
       AggregateRepositories aggregates,
+      UnaryOperator<RuntimeException> translate,
       Clock clock) {
+    this.translate = translate;
     this.name = name;
     this.store = store;
     this.models = models;
@@ -47,6 +56,14 @@ public final class DeploymentParticipant {
   /** Whether the last program that came from a server's file had this revision. */
   public boolean isLastFile(String revision) {
     return store.read(snapshot -> DeploymentHistory.isLastFile(snapshot.log(), revision));
+  }
+
+  /** A failure of work on this log, as a problem that names the log. */
+  Problem problem(Throwable failure) {
+    return DeploymentRefusals.inLog(
+        name,
+        Faults.problem(
+            failure instanceof RuntimeException thrown ? translate.apply(thrown) : failure));
   }
 
   String name() {
