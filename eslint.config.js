@@ -3,6 +3,8 @@ import globals from "globals";
 
 const parsesMarkup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "srcdoc"];
 
+const prose = "/^(?!(Docket|Bearer|Escape|Enter)\\b)[A-Z][a-z]+([ .…:]|$)/";
+
 export default [
   { ignores: ["**/target/"] },
   js.configs.recommended,
@@ -25,6 +27,18 @@ export default [
         ...parsesMarkup.map((property) => ({ property, message: "Build nodes with h()." })),
       ],
       "no-restricted-globals": ["error", { name: "parseFloat", message: "Decimals stay strings." }],
+    },
+  },
+  {
+    files: ["adapters/src/main/resources/dev/docket/internal/web/console/{ui,session}/**"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: `:matches(Literal[value=${prose}], TemplateElement[value.raw=${prose}]):not(CallExpression[callee.name="t"] > Literal)`,
+          message: "Pass text through t().",
+        },
+      ],
     },
   },
   {

@@ -42,7 +42,7 @@ test("a time is entered and shown in the browser's zone", async ({ ui }) => {
   await expect(ui.field("Starts at")).toBeFocused();
   await ui.field("Starts at").fill(`${day}T15:00`);
   await ui.submit();
-  await expect(ui.section("Appointments")).toContainText(/15:00.*15:30.*held/);
+  await expect(ui.section("Appointments")).toContainText(/15:00.*15:30.*Held/);
 });
 
 test("a remedy that names a person gives a note to pass on", async ({ ui }) => {

@@ -16,7 +16,7 @@ test("a list is searched, filtered and sorted, and a reload keeps all three", as
   await ui.submit();
   await expect(ui.column(1)).toHaveText(["7002", "7003"]);
   await ui.button("Balance").click();
-  await expect(ui.column(4)).toHaveText(["260.40", "4 800.00"]);
+  await expect(ui.column(4)).toHaveText(["260.40", "4,800.00"]);
   await expect(ui.button("Balance")).toBeFocused();
 
   await page.reload();
@@ -96,7 +96,7 @@ test("a decimal keeps every digit", async ({ ui }) => {
   await ui.button("Deposit").click();
   await ui.field("Amount").fill("12345678901234567.89");
   await ui.submit();
-  await expect(ui.fact("Balance")).toHaveText("12 345 678 901 273 767.89");
+  await expect(ui.fact("Balance")).toHaveText("12,345,678,901,273,767.89");
 });
 
 test("an update sends what changed, and does not overwrite a change that it never saw", async ({
@@ -168,7 +168,7 @@ test("a transfer is made by keyboard alone", async ({ page, ui }) => {
   await page.keyboard.press("Enter");
   await tabTo(ui.field("Amount"));
   await page.keyboard.type("0.75\n");
-  await expect(ui.fact("Balance")).toHaveText("18 000.00");
+  await expect(ui.fact("Balance")).toHaveText("18,000.00");
 });
 
 test("a customer sees only her own, and names another's account by its id", async ({
@@ -212,12 +212,12 @@ test("a timeline leads into the past, and a time before the log shows nothing", 
 }) => {
   await ui.as("audrey");
   await ui.go("work/bank.account/e2");
-  await expect(ui.fact("Status")).toHaveText("closed");
+  await expect(ui.fact("Status")).toHaveText("Closed");
   await ui.link("View version 2").click();
-  await expect(ui.fact("Status")).toHaveText("open");
+  await expect(ui.fact("Status")).toHaveText("Open");
   await expect(ui.fact("Balance")).toHaveText("15.00");
   await ui.button("Return to the present").click();
-  await expect(ui.fact("Status")).toHaveText("closed");
+  await expect(ui.fact("Status")).toHaveText("Closed");
 
   await ui.go("work/bank.account");
   await ui.button("As of…").click();

@@ -55,7 +55,7 @@ test("a record shows its effect's attempts, and the record that it returned with
 test("a failed effect is retried, and then dismissed", async ({ page, ui }) => {
   await ui.as("otto");
   await ui.go("effects");
-  await expect(ui.rows).toHaveText([/Shipment s3.*answered 422/]);
+  await expect(ui.rows).toHaveText([/Shipment .*answered 422/]);
   await ui.button("Retry").click();
   await expect(async () => {
     await ui.button("Refresh").click();

@@ -47,16 +47,19 @@ public record DocketProperties(
       boolean enabled, @DefaultValue("/docket") String basePath, boolean springSecurity) {}
 
   /**
-   * How the console signs people in at the issuer. Without a client id it asks for a token.
+   * How the console signs people in at the issuer, and its languages. Without a client id it asks
+   * for a token.
    *
    * @param audience the parameter of that name, or empty to send none
    * @param resource the parameter of RFC 8707
+   * @param translations a folder with a file of messages for each language, such as de.json
    */
   public record Console(
       @Nullable String clientId,
       @DefaultValue("openid") String scope,
       @Nullable String audience,
-      @Nullable String resource) {}
+      @Nullable String resource,
+      @Nullable String translations) {}
 
   public Location location() {
     if (db == null && (dbUser != null || dbPassword != null)) {

@@ -14,6 +14,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Collections;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -30,11 +31,13 @@ import org.springframework.web.bind.annotation.RestController;
 /** Serves the console's static files and its sign-in settings. These routes read no data. */
 @RestController
 final class ConsoleRoutes {
-  private static final Pattern FILE = Pattern.compile("/[a-z-]+(?:/[a-z-]+)?\\.(html|js|css|svg)");
+  private static final Pattern FILE =
+      Pattern.compile("/[a-z-]+(?:/[a-z-]+)?\\.(html|js|json|css|svg)");
   private static final Map<String, String> MEDIA_TYPES =
       Map.of(
           "html", "text/html;charset=UTF-8",
           "js", "text/javascript;charset=UTF-8",
+          "json", "application/json",
           "css", "text/css;charset=UTF-8",
           "svg", "image/svg+xml");
 
@@ -46,6 +49,7 @@ final class ConsoleRoutes {
 
   private final SignIn signIn;
   private final String policy;
+  private final ConsoleTranslations translations;
 
   /**
    * The ways to sign in, beside a pasted token.
@@ -68,6 +72,7 @@ final class ConsoleRoutes {
   ConsoleRoutes(DocketProperties properties, IdentityProvider identity) {
     Oidc oidc = oidc(properties, identity);
     signIn = new SignIn(oidc, properties.http().springSecurity());
+    translations = new ConsoleTranslations(properties.console().translations());
     policy = oidc == null ? POLICY : POLICY + " " + oidc.endpoints().token().resolve("/");
   }
 
@@ -104,6 +109,12 @@ final class ConsoleRoutes {
   @GetMapping("/console/sign-in.json")
   SignIn signIn() {
     return signIn;
+  }
+
+  @Anonymous
+  @GetMapping("/console/messages.json")
+  ConsoleTranslations.Translation messages(HttpServletRequest request) {
+    return translations.choose(Collections.list(request.getLocales()));
   }
 
   @Anonymous

@@ -6,6 +6,7 @@ import { returnFromIssuer } from "./session/oidc.js";
 import { forget, token } from "./session/session.js";
 import { signInPage } from "./session/sign-in.js";
 import { fill } from "./ui/dom.js";
+import { t } from "./ui/messages.js";
 import { Shell } from "./ui/shell.js";
 import { applyTheme } from "./ui/theme.js";
 
@@ -44,7 +45,7 @@ function signOut(reason) {
 }
 
 server.addEventListener("unauthenticated", () =>
-  shell ? signOut("Your session has ended. Sign in again.") : forget(),
+  shell ? signOut(t("Your session has ended. Sign in again.")) : forget(),
 );
 addEventListener("hashchange", () => (demoPass() ? start() : shell?.showPage()));
 applyTheme();

@@ -6,6 +6,7 @@ import { deploymentsPage } from "./operate/deployments.js";
 import { effectsPage } from "./operate/effects.js";
 import { maintenancePage } from "./operate/maintenance.js";
 import { programPage } from "./operate/program.js";
+import { t } from "./ui/messages.js";
 import { href } from "./ui/place.js";
 import { instancePage } from "./work/instance.js";
 import { listPage } from "./work/list.js";
@@ -40,18 +41,21 @@ export function pages(catalog) {
   return {
     routes: ROUTES,
     menu: {
-      Work: catalog.capabilities.entities.map(({ entity, label }) => ({
+      [t("Work")]: catalog.capabilities.entities.map(({ entity, label }) => ({
         label,
         icon: "entity",
         to: href(["work", entity]),
       })),
-      Audit: [...link(auditor, "Records", "records"), ...link(auditor, "What if", "replay")],
-      Operate: [
-        ...link(true, "Program", "program"),
-        ...link(admin || auditor, "Deployments", "deployments"),
-        ...link(operator || auditor, "Clusters", "clusters"),
-        ...link(operator || auditor, "Effects", "effects"),
-        ...link(admin, "Maintenance", "maintenance"),
+      [t("Audit")]: [
+        ...link(auditor, t("Records"), "records"),
+        ...link(auditor, t("What if"), "replay"),
+      ],
+      [t("Operate")]: [
+        ...link(true, t("Program"), "program"),
+        ...link(admin || auditor, t("Deployments"), "deployments"),
+        ...link(operator || auditor, t("Clusters"), "clusters"),
+        ...link(operator || auditor, t("Effects"), "effects"),
+        ...link(admin, t("Maintenance"), "maintenance"),
       ],
     },
   };

@@ -2,6 +2,7 @@ import { post, problemOf, randomText, Refusal } from "../protocol/http.js";
 import { openDialog, submitButton } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { counted, text, words } from "../ui/format.js";
+import { t } from "../ui/messages.js";
 import { button, notice, problemNotice } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { afterPause } from "../ui/region.js";
@@ -70,7 +71,7 @@ class ActionForm {
         h(
           "div",
           { class: "dialog-footer" },
-          button("Go back", () => this.dialog.close()),
+          button(t("Go back"), () => this.dialog.close()),
           submitButton(
             action.label,
             ["delete", "erase"].includes(action.kind) ? "primary danger" : "primary",
@@ -133,7 +134,7 @@ class ActionForm {
         "good",
         h("p", {}, h("strong", {}, `${this.action.label}: done.`), " ", why(record.recordId)),
         this.#output(record.results),
-        cancelled("Cancelled", record.cancelledEffects),
+        cancelled(t("Cancelled"), record.cancelledEffects),
       );
     } catch (failure) {
       const problem = problemOf(failure);
@@ -159,7 +160,7 @@ class ActionForm {
         cancelledEffects ? "warn" : "good",
         h("strong", {}, passed),
         this.#output(results),
-        cancelled("Would cancel", cancelledEffects),
+        cancelled(t("Would cancel"), cancelledEffects),
       ),
     );
   }
@@ -180,7 +181,7 @@ class ActionForm {
     const unfinished = ["PAYLOAD_INVALID", "EVIDENCE_MISSING"].includes(problem.code);
     if (!sent && unfinished && atFault.length > 0) {
       const labels = new Set(atFault.map(({ label }) => label));
-      const task = atFault.some(({ touched }) => touched) ? "To put right" : "Still needed";
+      const task = atFault.some(({ touched }) => touched) ? t("To put right") : t("Still needed");
       fill(this.#verdict, notice("info", `${task}: ${[...labels].join(", ")}`));
       return;
     }
@@ -222,4 +223,4 @@ function cancelled(verb, effects = []) {
 }
 
 /** @param {string} recordId */
-const why = (recordId) => h("a", { href: href(["records", recordId]) }, "See the record");
+const why = (recordId) => h("a", { href: href(["records", recordId]) }, t("See the record"));

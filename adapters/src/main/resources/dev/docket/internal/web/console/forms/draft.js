@@ -1,4 +1,5 @@
 import { h } from "../ui/dom.js";
+import { t } from "../ui/messages.js";
 import { evidenceField } from "./evidence.js";
 import { Field } from "./field.js";
 import { uploaded } from "./file.js";
@@ -22,7 +23,8 @@ export class Draft {
     this.row = row;
     this.picker =
       id || action.kind === "create" ? undefined : refPicker(catalog, entity.entity, "");
-    this.target = this.picker && new Field({ label: entity.label, note: "Required" }, this.picker);
+    this.target =
+      this.picker && new Field({ label: entity.label, note: t("Required") }, this.picker);
     this.stored = entity.fields
       .filter(
         ({ facet, computed }) => action.kind === "update" && facet === action.facet && !computed,

@@ -1,6 +1,7 @@
 import { Refusal } from "../protocol/http.js";
 import { h, newId } from "../ui/dom.js";
 import { size, words } from "../ui/format.js";
+import { t } from "../ui/messages.js";
 import { Field } from "./field.js";
 
 /** @param {EvidenceEntry} entry */
@@ -9,8 +10,8 @@ export function evidenceField({ name, mediaTypes, maxBytes, conditional }) {
   const field = new Field(
     {
       label: words(name),
-      note: conditional ? "Needed in some cases" : "Required",
-      help: `${mediaTypes.join(", ") || "Any file"}, up to ${size(maxBytes)}`,
+      note: conditional ? t("Needed in some cases") : t("Required"),
+      help: `${mediaTypes.join(", ") || t("Any file")}, up to ${size(maxBytes)}`,
     },
     { element: input, input },
   );

@@ -1,6 +1,7 @@
 import { Refusal, upload } from "../protocol/http.js";
 import { fill, h, newId } from "../ui/dom.js";
 import { size, text } from "../ui/format.js";
+import { t } from "../ui/messages.js";
 import { button } from "../ui/parts.js";
 
 /** @import { Control } from "./scalar.js" */
@@ -53,7 +54,7 @@ export function fileControl(entry, stored) {
     uploads.set(input, sent);
   });
   if (stored != null) {
-    fill(current, h("bdi", {}, text(entry, stored)), button("Remove", remove, "small"));
+    fill(current, h("bdi", {}, text(entry, stored)), button(t("Remove"), remove, "small"));
   }
   return { element: h("div", { class: "stack" }, current, input), input, read: () => value };
 }

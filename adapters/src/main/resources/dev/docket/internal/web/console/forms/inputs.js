@@ -3,6 +3,7 @@
 import { fill, h, newId } from "../ui/dom.js";
 import { plain, size, ZONE } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
+import { t } from "../ui/messages.js";
 import { button, iconButton } from "../ui/parts.js";
 import { Field } from "./field.js";
 import { fileControl } from "./file.js";
@@ -57,7 +58,7 @@ function editor(catalog, input, value) {
     input.type === "file" ? fileControl(input, value) : scalarControl(catalog, input, value);
   const needed = input.required && input.default === undefined;
   control.input.ariaRequired = String(needed);
-  const note = needed ? "Required" : "";
+  const note = needed ? t("Required") : "";
   const field = new Field({ label: input.label, note, help: help(input) }, control);
   return { element: field.element, read: control.read, fields: (path) => [[path, field]] };
 }
@@ -65,7 +66,7 @@ function editor(catalog, input, value) {
 /** @param {InputEntry} input */
 function help({ type, min, max, mediaTypes, maxBytes }) {
   if (maxBytes) {
-    return `${mediaTypes?.join(", ") ?? "Any file"}, up to ${size(maxBytes)}`;
+    return `${mediaTypes?.join(", ") ?? t("Any file")}, up to ${size(maxBytes)}`;
   }
   if (type === "timestamp") {
     return `In ${ZONE}`;
@@ -85,11 +86,11 @@ function help({ type, min, max, mediaTypes, maxBytes }) {
  */
 function listEditor(catalog, input, of, values) {
   const item = (/** @type {Json | undefined} */ value) =>
-    editor(catalog, { ...of, label: "Value" }, value);
+    editor(catalog, { ...of, label: t("Value") }, value);
   let items = (values.length === 0 && input.required ? [undefined] : values).map(item);
   const list = h("div", { class: "stack" });
   const add = button(
-    [icon("plus"), "Add"],
+    [icon("plus"), t("Add")],
     () => {
       change([...items, item(undefined)]);
       items.at(-1)?.fields("")[0]?.[1].input.focus();

@@ -1,4 +1,5 @@
 import { h } from "../ui/dom.js";
+import { t } from "../ui/messages.js";
 import { labelled } from "../ui/parts.js";
 
 const MAX_BYTES = 4 * 1024 * 1024;
@@ -14,5 +15,5 @@ export function programFile() {
     return file?.text();
   }
   const chosen = () => Boolean(input.files?.length);
-  return { element: labelled("Program file", input, "One YAML or JSON file."), chosen, read };
+  return { element: labelled(t("Program file"), input, t("One YAML or JSON file.")), chosen, read };
 }

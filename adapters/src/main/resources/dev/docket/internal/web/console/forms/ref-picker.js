@@ -1,6 +1,7 @@
 import { query } from "../protocol/http.js";
 import { fill, h, newId } from "../ui/dom.js";
 import { text } from "../ui/format.js";
+import { t } from "../ui/messages.js";
 import { muted } from "../ui/parts.js";
 import { afterPause } from "../ui/region.js";
 import { titleOf, titles } from "../work/values.js";
@@ -22,14 +23,14 @@ const MAX_OPTIONS = 8;
 export function refPicker(catalog, entity, id) {
   const view =
     catalog.showing(entity, catalog.entity(entity)?.title) ?? catalog.readable(entity)[0];
-  const input = h("input", { id: newId(), autocomplete: "off", value: id, placeholder: "Id" });
+  const input = h("input", { id: newId(), autocomplete: "off", value: id, placeholder: t("Id") });
   return view
     ? new Picker(catalog, view, input)
     : { element: input, input, read: () => input.value || undefined };
 }
 
 class Picker {
-  #list = h("ul", { id: newId(), role: "listbox", "aria-label": "Matches", tabindex: -1 });
+  #list = h("ul", { id: newId(), role: "listbox", "aria-label": t("Matches"), tabindex: -1 });
   /** @type {Option[]} */
   #options = [];
   #active = -1;

@@ -1,5 +1,7 @@
 import { h, newId } from "../ui/dom.js";
-import { instantOf, localTime, plain } from "../ui/format.js";
+import { choiceLabel, instantOf, localTime, plain } from "../ui/format.js";
+import { t } from "../ui/messages.js";
+import { number, readNumber } from "../ui/numbers.js";
 import { select } from "../ui/parts.js";
 import { refPicker } from "./ref-picker.js";
 
@@ -28,16 +30,19 @@ export function scalarControl(catalog, field, value) {
     case "enum":
       return control(
         choice(
-          (field.choices ?? []).map((each) => [each, each]),
+          (field.choices ?? []).map((each) => [each, choiceLabel(each)]),
           written,
         ),
       );
     case "boolean":
-      return control(choice(Object.entries({ true: "Yes", false: "No" }), written), JSON.parse);
+      return control(
+        choice(Object.entries({ true: t("Yes"), false: t("No") }), written),
+        JSON.parse,
+      );
     case "integer":
-      return control(line(written, { inputmode: "numeric", class: "number" }), integer);
+      return control(numberLine(written, "numeric"), (typed) => integer(readNumber(typed)));
     case "decimal":
-      return control(line(written, { inputmode: "decimal", class: "number" }), compact);
+      return control(numberLine(written, "decimal"), readNumber);
     case "date":
       return control(line(written, { type: "date" }));
     case "timestamp":
@@ -84,11 +89,17 @@ const line = (value, attributes) => h("input", { autocomplete: "off", value, ...
  */
 const choice = (options, chosen) => select([["", "—"], ...options], chosen);
 
-/** @param {string} number perhaps copied from a page, with its no-break spaces */
-const compact = (number) => number.replaceAll("\u00a0", "").trim();
-
-/** @param {string} typed */
-function integer(typed) {
-  const digits = compact(typed);
-  return /^-?\d+$/.test(digits) && Number.isSafeInteger(Number(digits)) ? Number(digits) : typed;
+/**
+ * Once the user leaves it, it shows the number as it was read.
+ * @param {string} value
+ * @param {string} inputmode
+ */
+function numberLine(value, inputmode) {
+  const input = line(number(value, false), { inputmode, class: "number" });
+  input.addEventListener("change", () => (input.value = number(readNumber(input.value), false)));
+  return input;
 }
+
+/** @param {string} digits */
+export const integer = (digits) =>
+  /^-?\d+$/.test(digits) && Number.isSafeInteger(Number(digits)) ? Number(digits) : digits;

@@ -1,3 +1,4 @@
+import { t, translated } from "../ui/messages.js";
 import { get, post, Refusal } from "./http.js";
 
 /** The program in force, and the part of it that the signed-in caller may use. */
@@ -9,6 +10,7 @@ export class Catalog {
   constructor(manifest, capabilities) {
     this.manifest = manifest;
     this.capabilities = capabilities;
+    [manifest, capabilities].forEach(translateLabels);
     this.actor = manifest.actor;
     this.auditor = this.actor.roles.includes("docket:auditor");
     this.operator = this.actor.roles.includes("docket:operator");
@@ -56,7 +58,10 @@ export class Catalog {
   requireEntity(name) {
     const entity = this.entity(name);
     if (!entity) {
-      throw new Refusal({ code: "NOT_FOUND", message: `The program has no entity ${name}.` });
+      throw new Refusal({
+        code: "NOT_FOUND",
+        message: t("The program has no entity {name}.", { name }),
+      });
     }
     return entity;
   }
@@ -108,8 +113,29 @@ export class Catalog {
     return this.readable(entity).find((each) => each.fields.some(({ name }) => name === field));
   }
 
+  /**
+   * The readable projection that best tells instances apart.
+   * @param {string | null | undefined} entity
+   */
+  naming(entity) {
+    return this.showing(entity, this.entity(entity)?.title) ?? this.readable(entity)[0];
+  }
+
   /** @param {ProjectionEntry} projection */
   readsPast(projection) {
     return this.auditor || projection.history;
+  }
+}
+
+/**
+ * @param {any} part of a manifest
+ */
+export function translateLabels(part) {
+  for (const [key, value] of Object.entries(part)) {
+    if (key === "label" && typeof value === "string") {
+      part.label = translated(value);
+    } else if (value && typeof value === "object" && key !== "config" && key !== "actor") {
+      translateLabels(value);
+    }
   }
 }

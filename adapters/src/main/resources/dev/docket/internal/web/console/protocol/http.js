@@ -1,5 +1,6 @@
 import { renew } from "../session/grant.js";
 import { authorization, token } from "../session/session.js";
+import { t } from "../ui/messages.js";
 
 /** Docket's routes lie beside the console's folder, under whatever base path it has. */
 export const BASE = new URL("../../", import.meta.url);
@@ -108,7 +109,7 @@ async function send(route, body, type = "application/json") {
       redirect: "error",
       body,
     }).catch(() => {
-      throw new Refusal({ code: "", message: "The server did not answer.", retryable: true });
+      throw new Refusal({ code: "", message: t("The server did not answer."), retryable: true });
     });
   const sentWith = token();
   let response = await attempt();
@@ -124,7 +125,10 @@ async function send(route, body, type = "application/json") {
     server.dispatchEvent(new Event("unauthenticated"));
   }
   throw new Refusal(
-    answer.error ?? { code: "", message: `The server answered ${response.status}.` },
+    answer.error ?? {
+      code: "",
+      message: t("The server answered {status}.", { status: response.status }),
+    },
     answer.recordId,
   );
 }

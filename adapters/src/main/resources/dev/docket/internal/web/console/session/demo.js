@@ -1,4 +1,5 @@
 import { BASE } from "../protocol/http.js";
+import { t } from "../ui/messages.js";
 import { useVisitors } from "./session.js";
 
 export const demoPass = () => /^#demo=(\w+)$/.exec(location.hash)?.[1];
@@ -15,7 +16,7 @@ export async function enterDemo() {
     headers: { Authorization: `Bearer ${pass}` },
   });
   if (!response.ok) {
-    throw new Error("That link does not belong to a demo that is running here.");
+    throw new Error(t("That link does not belong to a demo that is running here."));
   }
   useVisitors(await response.json());
 }

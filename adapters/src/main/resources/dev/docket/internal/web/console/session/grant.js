@@ -1,3 +1,4 @@
+import { t } from "../ui/messages.js";
 import { renewal, useToken } from "./session.js";
 
 /** @type {Promise<boolean> | undefined} */
@@ -11,7 +12,11 @@ let renewing;
 export async function redeem(endpoint, form) {
   const response = await fetch(endpoint, { method: "POST", body: new URLSearchParams(form) }).catch(
     () => {
-      throw new Error(`The issuer did not answer. It must allow the origin ${location.origin}.`);
+      throw new Error(
+        t("The issuer did not answer. It must allow the origin {origin}.", {
+          origin: location.origin,
+        }),
+      );
     },
   );
   const grant = await response.json();
@@ -43,4 +48,6 @@ export async function renew() {
 
 /** @param {Record<string, string>} answer */
 export const issuerRefused = (answer) =>
-  new Error(`The issuer refused: ${answer.error_description ?? answer.error}`);
+  new Error(
+    t("The issuer refused: {reason}", { reason: answer.error_description ?? answer.error ?? "" }),
+  );

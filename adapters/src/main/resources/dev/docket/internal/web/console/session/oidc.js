@@ -1,6 +1,7 @@
 // The authorization code flow with PKCE (RFC 7636), as a public client.
 
 import { BASE, randomText } from "../protocol/http.js";
+import { t } from "../ui/messages.js";
 import { issuerRefused, redeem } from "./grant.js";
 
 const ATTEMPT = "docket.sign-in";
@@ -23,7 +24,7 @@ export async function signInSettings() {
 /** @param {Oidc} oidc */
 export async function leaveForIssuer(oidc) {
   if (!isSecureContext) {
-    throw new Error("Single sign-on needs this page to be served over https.");
+    throw new Error(t("Single sign-on needs this page to be served over https."));
   }
   const attempt = { oidc, state: randomText(), verifier: randomText(), page: location.hash };
   sessionStorage.setItem(ATTEMPT, JSON.stringify(attempt));
@@ -52,7 +53,7 @@ export async function returnFromIssuer() {
   sessionStorage.removeItem(ATTEMPT);
   history.replaceState(null, "", REDIRECT_URI + (attempt?.page ?? ""));
   if (attempt?.state !== answer.get("state")) {
-    throw new Error("That sign-in did not start in this tab. Sign in again.");
+    throw new Error(t("That sign-in did not start in this tab. Sign in again."));
   }
   if (answer.has("error")) {
     throw issuerRefused(Object.fromEntries(answer));

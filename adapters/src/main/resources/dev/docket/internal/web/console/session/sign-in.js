@@ -1,5 +1,6 @@
 import { problemOf } from "../protocol/http.js";
 import { fill, h } from "../ui/dom.js";
+import { t } from "../ui/messages.js";
 import { brand, button, labelled, notice } from "../ui/parts.js";
 import { leaveForIssuer, signInSettings } from "./oidc.js";
 import { useApplicationSession, useToken } from "./session.js";
@@ -23,11 +24,11 @@ export async function signInPage(signedIn, reason) {
       useToken(bearer);
       signedIn();
     } else {
-      say("That is not a token.");
+      say(t("That is not a token."));
     }
   }
 
-  document.title = "Sign in · Docket";
+  document.title = `${t("Sign in")} · Docket`;
   return h(
     "main",
     { class: "sign-in" },
@@ -35,39 +36,39 @@ export async function signInPage(signedIn, reason) {
     h(
       "div",
       { class: "card padded stack" },
-      h("h1", {}, "Sign in"),
+      h("h1", {}, t("Sign in")),
       said,
       application && [
         button(
-          "Continue as the application’s user",
+          t("Continue as the application’s user"),
           () => {
             useApplicationSession();
             signedIn();
           },
           "primary",
         ),
-        h("p", { class: "or" }, "or"),
+        h("p", { class: "or" }, t("or")),
       ],
       oidc && [
         button(
-          "Continue with single sign-on",
+          t("Continue with single sign-on"),
           () => leaveForIssuer(oidc).catch((failure) => say(problemOf(failure).message)),
           "primary",
         ),
-        h("p", { class: "or" }, "or"),
+        h("p", { class: "or" }, t("or")),
       ],
       h(
         "form",
         { class: "stack", onsubmit: submit },
         labelled(
-          "Access token",
+          t("Access token"),
           pasted,
-          "From your issuer, or from “docket token”. Only this tab keeps it.",
+          t("From your issuer, or from “docket token”. Only this tab keeps it."),
         ),
         h(
           "button",
           { class: oidc || application ? "button" : "button primary" },
-          "Sign in with the token",
+          t("Sign in with the token"),
         ),
       ),
     ),

@@ -1,4 +1,5 @@
 import { h, newId } from "./dom.js";
+import { t } from "./messages.js";
 import { iconButton } from "./parts.js";
 
 /** @import { Child } from "./dom.js" */
@@ -19,7 +20,7 @@ export function openDialog({ title, below }, content) {
       h("div", { class: "dialog-heading" }, h("h2", { id }, title), below && h("p", {}, below)),
       content,
       // Last, so that the focus starts in the content.
-      iconButton("bad", "Close", () => dialog.close()),
+      iconButton("bad", t("Close"), () => dialog.close()),
     ),
   );
   document.body.append(dialog);

@@ -1,5 +1,8 @@
 // Values as people read them. A decimal is text throughout, and never becomes a number.
 
+import { t, translated } from "./messages.js";
+import { number } from "./numbers.js";
+
 const TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
@@ -9,8 +12,18 @@ export const ZONE = TIME.resolvedOptions().timeZone;
 /** @param {string} name such as `dueOn` or `NOT_FOUND` */
 export function words(name) {
   const spaced = name.replace(/([a-z\d])([A-Z])/g, "$1 $2").replace(/[_-]+/g, " ");
-  return spaced.charAt(0).toUpperCase() + spaced.slice(1).toLowerCase();
+  return translated(spaced.charAt(0).toUpperCase() + spaced.slice(1).toLowerCase());
 }
+
+/** @param {string} choice in words if it is a name such as `onHold`, but not a code such as `EUR` */
+export const choiceLabel = (choice) =>
+  /^[a-z]{2}[a-zA-Z_]*$/.test(choice) ? words(choice) : translated(choice);
+
+/** @param {string[]} items */
+export const listed = (items) =>
+  new Intl.ListFormat(document.documentElement.lang, { type: "unit", style: "short" }).format(
+    items,
+  );
 
 /**
  * @param {number} count
@@ -28,20 +41,13 @@ export const shortId = (id) =>
 /** @param {number} bytes */
 export const size = (bytes) =>
   bytes < 1e3
-    ? counted(bytes, "byte")
+    ? t("{count} byte|{count} bytes", { count: bytes })
     : bytes < 1e6
-      ? `${Math.floor(bytes / 1e3)} kB`
-      : `${Math.floor(bytes / 1e5) / 10} MB`;
+      ? t("{size} kB", { size: Math.floor(bytes / 1e3) })
+      : t("{size} MB", { size: Math.floor(bytes / 1e5) / 10 });
 
 /** @param {Json | undefined} value of no known type */
 export const plain = (value) => (typeof value === "string" ? value : JSON.stringify(value ?? null));
-
-/**
- * Groups are set apart by a space and the point is a point, as forms take it, in any locale.
- * @param {string} decimal
- */
-const grouped = (decimal) =>
-  decimal.replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u00a0"));
 
 /**
  * A list's items as a field, and any other field as it is.
@@ -60,7 +66,7 @@ export const itemOf = ({ of, ...field }) => ({
  */
 export function text(field, value) {
   if (typeof value === "boolean") {
-    return value ? "Yes" : "No";
+    return value ? t("Yes") : t("No");
   }
   if (field?.of && Array.isArray(value)) {
     return value.map((item) => text(itemOf(field), item)).join(", ");
@@ -69,7 +75,12 @@ export function text(field, value) {
   const isTime = !Number.isNaN(Date.parse(written));
   switch (field?.type) {
     case "decimal":
-      return grouped(written);
+      return number(written);
+    case "integer":
+      // It may be a year or a customer's number, which take no group marks.
+      return number(written, false);
+    case "enum":
+      return choiceLabel(written);
     case "file": {
       const { name, bytes } = /** @type {FileValue} */ (value);
       return typeof value === "object" ? `${name} (${size(bytes)})` : written;

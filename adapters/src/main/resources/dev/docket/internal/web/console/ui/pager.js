@@ -1,4 +1,5 @@
 import { h } from "./dom.js";
+import { t } from "./messages.js";
 import { button } from "./parts.js";
 import { Region } from "./region.js";
 
@@ -43,10 +44,16 @@ export class Pager {
             h(
               "p",
               { role: "status" },
-              total ? `${skipped + 1}–${skipped + count} of ${total}` : "",
+              total
+                ? t("{first}–{last} of {total}", {
+                    first: skipped + 1,
+                    last: skipped + count,
+                    total,
+                  })
+                : "",
             ),
-            paged && this.#step("Previous", trail.length > 0, trail.slice(0, -1)),
-            paged && this.#step("Next", next != null, following),
+            paged && this.#step(t("Previous"), trail.length > 0, trail.slice(0, -1)),
+            paged && this.#step(t("Next"), next != null, following),
           ),
       ];
     });

@@ -3,6 +3,7 @@
 import { h, newId } from "./dom.js";
 import { words } from "./format.js";
 import { icon } from "./icons.js";
+import { t, translated } from "./messages.js";
 
 /** @import { Child, Children } from "./dom.js" */
 /** @typedef {"good" | "bad" | "warn" | "info"} Tone */
@@ -174,7 +175,7 @@ export const diagnosticLine = ({ line, token, message, count, kind = "instance",
   h(
     "p",
     {},
-    line ? `Line ${line}: ` : "",
+    line ? [t("Line {line}:", { line: String(line) }), " "] : "",
     message,
     " ",
     code(token),
@@ -188,7 +189,13 @@ export const diagnosticLine = ({ line, token, message, count, kind = "instance",
 export const problemNotice = (problem, ...offers) =>
   notice(
     "bad",
-    h("p", {}, h("strong", {}, problem.message), " ", problem.code && code(problem.code)),
+    h(
+      "p",
+      {},
+      h("strong", {}, translated(problem.message)),
+      " ",
+      problem.code && code(problem.code),
+    ),
     problem.details?.diagnostics?.map(diagnosticLine),
     h("div", { class: "row" }, offers),
   );

@@ -1,5 +1,6 @@
 import { problemOf } from "../protocol/http.js";
 import { fill, h } from "./dom.js";
+import { t } from "./messages.js";
 import { button, problemNotice } from "./parts.js";
 
 /** @import { Child } from "./dom.js" */
@@ -35,7 +36,7 @@ export class Region {
     try {
       content = await load();
     } catch (failure) {
-      const again = button("Try again", () => this.show(load));
+      const again = button(t("Try again"), () => this.show(load));
       content = h(
         "div",
         { class: "failure", role: "alert" },
@@ -75,7 +76,13 @@ export function later(load) {
 }
 
 const skeleton = () =>
-  h("div", { class: "skeleton", role: "status", "aria-label": "Loading" }, h("i"), h("i"), h("i"));
+  h(
+    "div",
+    { class: "skeleton", role: "status", "aria-label": t("Loading") },
+    h("i"),
+    h("i"),
+    h("i"),
+  );
 
 /**
  * Runs a task once calls have paused.

@@ -2,6 +2,7 @@ import { token, useToken, visitors } from "../session/session.js";
 import { fill, h } from "./dom.js";
 import { words } from "./format.js";
 import { icon } from "./icons.js";
+import { t } from "./messages.js";
 import { brand, empty, iconButton, page, select } from "./parts.js";
 import { here } from "./place.js";
 import { Region } from "./region.js";
@@ -27,7 +28,9 @@ import { toasts } from "./toast.js";
 /** The frame around every page: the menu, and who is signed in. */
 export class Shell {
   #main = new Region(h("main", { tabindex: -1 }));
-  #toggle = iconButton("menu", "Menu", () => this.#openMenu(this.#toggle.ariaExpanded !== "true"));
+  #toggle = iconButton("menu", t("Menu"), () =>
+    this.#openMenu(this.#toggle.ariaExpanded !== "true"),
+  );
 
   /**
    * @param {Catalog} catalog
@@ -39,11 +42,15 @@ export class Shell {
     this.pages = pages;
     this.session = session;
     this.#toggle.classList.add("menu-toggle");
-    this.menu = h("nav", { "aria-label": "Main", onclick: () => this.#openMenu(false) });
+    this.menu = h("nav", { "aria-label": t("Main"), onclick: () => this.#openMenu(false) });
     this.element = h(
       "div",
       { class: "shell" },
-      h("button", { class: "button skip", onclick: () => this.#focusPage() }, "Skip to the page"),
+      h(
+        "button",
+        { class: "button skip", onclick: () => this.#focusPage() },
+        t("Skip to the page"),
+      ),
       h("header", {}, this.#toggle, brand(catalog.manifest.blueprint), this.#person()),
       this.menu,
       this.#main.element,
@@ -117,8 +124,8 @@ export class Shell {
       visitors().length > 0
         ? this.#roleSwitch()
         : h("p", {}, h("strong", {}, actor.id), h("span", {}, actor.tenant)),
-      iconButton("theme", "Switch between light and dark", switchTheme),
-      iconButton("leave", "Sign out", () => this.session.signOut()),
+      iconButton("theme", t("Switch between light and dark"), switchTheme),
+      iconButton("leave", t("Sign out"), () => this.session.signOut()),
     );
   }
 
@@ -131,12 +138,12 @@ export class Shell {
       ]),
       all.find((visitor) => visitor.token === token())?.id,
     );
-    roles.ariaLabel = "Demo role";
+    roles.ariaLabel = t("Demo role");
     roles.addEventListener("change", () => {
       useToken(all[roles.selectedIndex]?.token ?? "");
       this.session.restart();
     });
-    return h("label", {}, h("span", {}, "Demo role"), roles);
+    return h("label", {}, h("span", {}, t("Demo role")), roles);
   }
 }
 
@@ -144,4 +151,7 @@ export class Shell {
 const isCurrent = (item) => `${location.hash.split("?")[0]}/`.startsWith(`${item.to}/`);
 
 const noPage = () =>
-  page({ title: "No such page" }, empty("Nothing is here", "Choose a page from the menu."));
+  page(
+    { title: t("No such page") },
+    empty(t("Nothing is here"), t("Choose a page from the menu.")),
+  );

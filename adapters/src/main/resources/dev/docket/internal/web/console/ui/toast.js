@@ -1,4 +1,5 @@
 import { fill, h } from "./dom.js";
+import { t } from "./messages.js";
 import { iconButton, mark } from "./parts.js";
 
 /** @import { Children } from "./dom.js" */
@@ -21,7 +22,7 @@ export function toast(tone, ...content) {
     { class: "toast" },
     mark(tone),
     h("div", {}, content),
-    iconButton("bad", "Dismiss", close),
+    iconButton("bad", t("Dismiss"), close),
   );
   fill(toasts, shown);
   setTimeout(() => shown.matches(":hover, :focus-within") || close(), SHOWN_MS);

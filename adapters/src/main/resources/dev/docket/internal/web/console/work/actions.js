@@ -2,6 +2,7 @@ import { takeAction } from "../forms/action-form.js";
 import { remedyButtons } from "../forms/remedies.js";
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { t } from "../ui/messages.js";
 import { button, card, muted } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 
@@ -49,6 +50,7 @@ export function unavailableActions({ catalog, reload }, actions, row) {
       action.error && remedyButtons(catalog, action.error, { action, row, acted: reload }),
     );
   return (
-    actions.length > 0 && card("Not available now", h("ul", { class: "items" }, actions.map(item)))
+    actions.length > 0 &&
+    card(t("Not available now"), h("ul", { class: "items" }, actions.map(item)))
   );
 }

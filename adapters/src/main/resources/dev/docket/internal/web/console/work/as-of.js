@@ -2,6 +2,7 @@ import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { instantOf, localTime, moment, ZONE } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
+import { t } from "../ui/messages.js";
 import { button, labelled, notice } from "../ui/parts.js";
 import { here, href } from "../ui/place.js";
 
@@ -40,12 +41,12 @@ export function asOfButton(asOf) {
       required: true,
       value: localTime(start),
     });
-    const heading = { title: "Look at the past", confirm: "Show" };
-    if (await ask(heading, labelled("As of", time, `In ${ZONE}`))) {
+    const heading = { title: t("Look at the past"), confirm: t("Show") };
+    if (await ask(heading, labelled(t("As of"), time, `In ${ZONE}`))) {
       location.hash = thisPage({ time: instantOf(time.value) });
     }
   }
-  return button([icon("clock"), "As of…"], choose);
+  return button([icon("clock"), t("As of…")], choose);
 }
 
 /** @param {AsOf | undefined} asOf */
@@ -57,6 +58,6 @@ export const pastNotice = (asOf) =>
       "div",
       { class: "row spread" },
       h("strong", {}, `As of ${"time" in asOf ? moment(asOf.time) : `position ${asOf.position}`}`),
-      button("Return to the present", () => (location.hash = thisPage()), "small"),
+      button(t("Return to the present"), () => (location.hash = thisPage()), "small"),
     ),
   );

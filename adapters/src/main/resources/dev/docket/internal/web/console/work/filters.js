@@ -3,25 +3,36 @@ import { ask } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { itemOf, text } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
+import { t } from "../ui/messages.js";
 import { button, iconButton, labelled, select } from "../ui/parts.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 
-const EQUALITY = { eq: "is", ne: "is not" };
-const AMOUNTS = { gte: "is at least", lte: "is at most", gt: "is over", lt: "is under" };
-const TIMES = { gte: "is on or after", lte: "is on or before", gt: "is after", lt: "is before" };
+const EQUALITY = { eq: t("is"), ne: t("is not") };
+const AMOUNTS = {
+  gte: t("is at least"),
+  lte: t("is at most"),
+  gt: t("is over"),
+  lt: t("is under"),
+};
+const TIMES = {
+  gte: t("is on or after"),
+  lte: t("is on or before"),
+  gt: t("is after"),
+  lt: t("is before"),
+};
 
 /** @type {Record<string, Record<string, string>>} by a field's type */
 const OPERATORS = {
-  string: { contains: "contains", startsWith: "starts with", ...EQUALITY },
+  string: { contains: t("contains"), startsWith: t("starts with"), ...EQUALITY },
   integer: { ...AMOUNTS, ...EQUALITY },
   decimal: { ...AMOUNTS, ...EQUALITY },
   date: { ...TIMES, ...EQUALITY },
   timestamp: TIMES,
   file: {},
-  list: { contains: "includes" },
+  list: { contains: t("includes") },
 };
-const PRESENCE = { absent: "is empty", present: "is not empty" };
+const PRESENCE = { absent: t("is empty"), present: t("is not empty") };
 
 /** @param {Typed | undefined} field */
 const operators = (field) => OPERATORS[field?.type ?? ""] ?? EQUALITY;
@@ -35,7 +46,7 @@ const operators = (field) => OPERATORS[field?.type ?? ""] ?? EQUALITY;
  */
 export function filters(catalog, view, conditions, changed) {
   const chips = h("div", { class: "chips" });
-  const add = button([icon("filter"), "Filter"], async () => {
+  const add = button([icon("filter"), t("Filter")], async () => {
     const condition = await askForCondition(catalog, view);
     if (condition) {
       change([...conditions, condition]);
@@ -54,7 +65,12 @@ export function filters(catalog, view, conditions, changed) {
   function chip(condition) {
     const name = describe(view, condition);
     const remove = () => change(conditions.filter((other) => other !== condition));
-    return h("span", { class: "chip" }, name, iconButton("bad", `Remove: ${name}`, remove));
+    return h(
+      "span",
+      { class: "chip" },
+      name,
+      iconButton("bad", t("Remove {name}", { name }), remove),
+    );
   }
 
   const draw = () => fill(chips, conditions.map(chip));
@@ -92,7 +108,7 @@ async function askForCondition(catalog, view) {
     const value = h(
       "div",
       { class: "field" },
-      h("label", { for: control.input.id }, "Value"),
+      h("label", { for: control.input.id }, t("Value")),
       control.element,
     );
     control.input.required = true;
@@ -100,7 +116,7 @@ async function askForCondition(catalog, view) {
       value.hidden = operator.value in PRESENCE;
       control.input.required = !value.hidden;
     });
-    fill(rest, labelled("Condition", operator), value);
+    fill(rest, labelled(t("Condition"), operator), value);
     return () =>
       value.hidden
         ? { field: field.name, op: "isNull", value: operator.value === "absent" }
@@ -109,6 +125,6 @@ async function askForCondition(catalog, view) {
 
   let read = draw();
   which.addEventListener("change", () => (read = draw()));
-  const heading = { title: "Add a filter", confirm: "Apply" };
-  return (await ask(heading, [labelled("Field", which), rest])) ? read() : undefined;
+  const heading = { title: t("Add a filter"), confirm: t("Apply") };
+  return (await ask(heading, [labelled(t("Field"), which), rest])) ? read() : undefined;
 }

@@ -2,6 +2,7 @@ import { subjectReport } from "../audit/subject.js";
 import { timeline } from "../audit/timeline.js";
 import { post, query } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
+import { t } from "../ui/messages.js";
 import { badge, card, code, empty, facts, page } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { actionButton, unavailableActions } from "./actions.js";
@@ -31,8 +32,11 @@ export async function instancePage(visit) {
 
   if (!found) {
     const missing = asOf
-      ? empty("Nothing to show for that time", "It did not exist, or you may not read its past.")
-      : empty("Nothing to show", "It does not exist, or none of your roles may read it.");
+      ? empty(
+          t("Nothing to show for that time"),
+          t("It did not exist, or you may not read its past."),
+        )
+      : empty(t("Nothing to show"), t("It does not exist, or none of your roles may read it."));
     const heading = { title: id, above, actions: past };
     return page(heading, pastNotice(asOf), h("div", { class: "card" }, missing), history);
   }
@@ -49,11 +53,11 @@ export async function instancePage(visit) {
         const state = lifecycle && row[lifecycle];
         return state && badge(String(state), "info");
       }),
-      below: ["Id ", code(id), ` · version ${row.version}`],
+      below: [t("Id "), code(id), ` · version ${row.version}`],
       actions: [offered.map((action) => actionButton(visit, action, { row })), past],
     },
     pastNotice(asOf),
-    card("Details", facts(details.map(({ label, draw }) => [label, draw(row)]))),
+    card(t("Details"), facts(details.map(({ label, draw }) => [label, draw(row)]))),
     entity.collections.map((collection) => related(visit, collection, row, asOf)),
     unavailableActions(visit, withheld, row),
     history,
@@ -116,7 +120,7 @@ function related(visit, { label, of, by, filtered }, row, asOf) {
     limit: RELATED_ROWS,
     without: by,
     request: () => ({ filter: { field: by, op: "eq", value: row.id }, asOf }),
-    whenEmpty: () => empty("None"),
+    whenEmpty: () => empty(t("None")),
   });
   const aside =
     create && !asOf && actionButton(visit, create, { given: { [by]: row.id } }, "small");

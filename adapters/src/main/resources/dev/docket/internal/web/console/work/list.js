@@ -1,5 +1,6 @@
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
+import { t } from "../ui/messages.js";
 import { empty, page, tabs } from "../ui/parts.js";
 import { amend, href } from "../ui/place.js";
 import { afterPause } from "../ui/region.js";
@@ -43,7 +44,9 @@ export function listPage(visit) {
     h(
       "div",
       { class: "card" },
-      view ? list(visit, view) : empty("No list to show", "None of your roles may read these."),
+      view
+        ? list(visit, view)
+        : empty(t("No list to show"), t("None of your roles may read these.")),
     ),
   );
 }
@@ -59,7 +62,7 @@ function list({ catalog, settings }, view) {
   const searched = view.fields.filter(({ name }) => view.search.includes(name));
   const search = h("input", {
     type: "search",
-    "aria-label": "Search",
+    "aria-label": t("Search"),
     placeholder: `Search ${searched.map(({ label }) => label.toLowerCase()).join(", ")}`,
     value: settings.search,
     oninput: afterPause(() => search.isConnected && narrow(tests)),
@@ -77,8 +80,8 @@ function list({ catalog, settings }, view) {
     }),
     whenEmpty: () =>
       search.value || tests.length > 0
-        ? empty("Nothing matches", "Change the search, or remove a filter.")
-        : empty(asOf ? "Nothing was here then" : "Nothing here yet"),
+        ? empty(t("Nothing matches"), t("Change the search, or remove a filter."))
+        : empty(asOf ? t("Nothing was here then") : t("Nothing here yet")),
   });
 
   /** @param {FieldTest[]} next */

@@ -1,6 +1,7 @@
 import { query } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
 import { isNumeric } from "../ui/format.js";
+import { t } from "../ui/messages.js";
 import { Pager } from "../ui/pager.js";
 import { href } from "../ui/place.js";
 import { rowLink, table } from "../ui/table.js";
@@ -70,7 +71,7 @@ export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted
         href(["work", view.entity, row.id], asOfSettings(asOf)),
         h("bdi", {}, titleOf(entity, row)),
       );
-    const first = { label: title?.label ?? "Id", cell: link, ...sorting(title?.name ?? "id") };
+    const first = { label: title?.label ?? t("Id"), cell: link, ...sorting(title?.name ?? "id") };
     const columns = [
       ...(view.grouped ? [] : [first]),
       ...all

@@ -1,12 +1,14 @@
 import { query } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
 import { itemOf, shortId, text } from "../ui/format.js";
+import { t } from "../ui/messages.js";
 import { badge, muted } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 
 const LONG_TEXT_LENGTH = 80;
+const MAX_TITLES = 1000;
 
 export const absent = () => muted("—");
 
@@ -20,7 +22,7 @@ export function shown(field, value) {
   }
   if (field?.of && Array.isArray(value)) {
     const items = value.map((item) => badge(text(itemOf(field), item)));
-    return items.length > 0 ? h("span", { class: "chips" }, items) : muted("None");
+    return items.length > 0 ? h("span", { class: "chips" }, items) : muted(t("None"));
   }
   const written = text(field, value);
   const look = `value ${field?.type ?? ""} ${written.length > LONG_TEXT_LENGTH ? "long" : ""}`;
@@ -28,14 +30,20 @@ export function shown(field, value) {
 }
 
 /**
- * What people call an instance: its title where the row has one, and else its id.
+ * What people call an instance: its title, or else the first names and dates in its row.
  * @param {EntityEntry | undefined} entity
  * @param {Row} row
  */
 export function titleOf(entity, row) {
-  const field = entity?.fields.find(({ name }) => name === entity.title);
-  const title = field && row[field.name];
-  return (title != null && text(field, title)) || shortId(row.id);
+  const field = (/** @type {string} */ name) => entity?.fields.find((each) => each.name === name);
+  const describes = (/** @type {string} */ name) =>
+    name.includes(".")
+      ? /\.(name|title|number|reference)$/.test(name)
+      : ["string", "date", "timestamp"].includes(field(name)?.type ?? "");
+  const names =
+    entity?.title && entity.title in row ? [entity.title] : Object.keys(row).filter(describes);
+  const parts = names.flatMap((name) => (row[name] == null ? [] : text(field(name), row[name])));
+  return parts.filter(Boolean).slice(0, 2).join(" · ") || shortId(row.id);
 }
 
 /**
@@ -48,18 +56,44 @@ export function titleOf(entity, row) {
  */
 export async function titles(catalog, entityName, ids, asOf) {
   const entity = catalog.entity(entityName);
-  const view = catalog.showing(entityName, entity?.title);
-  if (!entity?.title || !view || ids.length === 0 || (asOf && !catalog.readsPast(view))) {
+  const view = catalog.naming(entityName);
+  if (!view || ids.length === 0 || (asOf && !catalog.readsPast(view))) {
     return new Map();
   }
   const { rows } = await query({
-    entity: entityName,
+    entity: view.entity,
     projection: view.projection,
-    select: [entity.title],
-    filter: { field: "id", op: "in", value: ids },
+    filter: { field: "id", op: "in", value: [...new Set(ids)] },
+    page: { limit: ids.length, countUpTo: 0 },
     asOf,
   });
   return new Map(rows.map((row) => [row.id, titleOf(entity, row)]));
+}
+
+/** @type {Map<string, {ids: string[], known: Promise<Map<string, string>>}>} by entity */
+const batches = new Map();
+
+/**
+ * An instance's title, which stands in for its id once it is known. Those of one entity that a page
+ * asks for together take one query.
+ * @param {Catalog} catalog
+ * @param {string} entity
+ * @param {string} id
+ */
+export function instanceName(catalog, entity, id) {
+  const name = h("bdi", { title: id }, shortId(id));
+  const batch = batches.get(entity) ?? {
+    ids: /** @type {string[]} */ ([]),
+    known: Promise.resolve().then(() => {
+      const ids = batches.get(entity)?.ids.slice(0, MAX_TITLES) ?? [];
+      batches.delete(entity);
+      return titles(catalog, entity, ids).catch(() => new Map());
+    }),
+  };
+  batches.set(entity, batch);
+  batch.ids.push(id);
+  batch.known.then((known) => (name.textContent = known.get(id) ?? name.textContent));
+  return name;
 }
 
 /**
@@ -70,7 +104,10 @@ export async function titles(catalog, entityName, ids, asOf) {
  */
 export function instanceLink(catalog, entityName, id) {
   const entity = catalog.entity(entityName);
-  const name = [entity?.label ?? entityName, id && [" ", h("bdi", { title: id }, shortId(id))]];
+  const name = [
+    entity?.label ?? entityName,
+    id && [" ", instanceName(catalog, entity?.entity ?? "", id)],
+  ];
   return entity && id && (catalog.auditor || catalog.readable(entityName).length > 0)
     ? h("a", { href: href(["work", entity.entity, id]) }, name)
     : h("span", {}, name);
