@@ -2,6 +2,8 @@ package dev.docket.fuzz;
 
 import dev.docket.error.RefusedException;
 import dev.docket.fixtures.scenario.ScenarioTexts;
+import dev.docket.internal.node.channel.PeerFrames;
+import dev.docket.internal.node.forwarding.ForwardedBodies;
 import dev.docket.internal.store.SampleBlocks;
 import java.io.File;
 import java.util.List;
@@ -25,6 +27,8 @@ enum FuzzTarget {
   INBOUND(WebhookReaders::body, "inbound.txt", "internal.delivery", "internal.blueprint.model"),
   CSV(CsvReaders::cells, SeedCorpus::tables, "internal.cli.csv"),
   LOAD(CsvReaders::load, SeedCorpus::tables, "internal.cli.csv", "internal.cli.load"),
+  FRAME(PeerFrames::read, PeerFrames::samples, "internal.node.channel"),
+  FORWARDED(ForwardedBodies::read, SeedCorpus::forwarded, "action", "identity", "internal.json"),
   BLOCK(SampleBlocks::unpacks, SeedCorpus::blocks, "internal.store", "internal.log"),
   IMPORT(RechainedExport::verifies, () -> List.of(SeedCorpus.export()), "proof", "internal.log"),
   /** An export whose hashes are made right, so that its events get past the chain's check. */

@@ -11,6 +11,9 @@ import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.blueprint.source.ParsedSource;
+import dev.docket.internal.action.execution.ActionRequestReader;
+import dev.docket.internal.node.forwarding.ForwardedBodies;
+import dev.docket.internal.web.http.JsonBodyParser;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.proof.ExportReader;
@@ -141,6 +144,13 @@ final class SeedCorpus {
   static List<byte[]> tables() {
     return lines("tables.txt").stream()
         .map(line -> new String(line, UTF_8).translateEscapes().getBytes(UTF_8))
+        .toList();
+  }
+
+  static List<byte[]> forwarded() {
+    return lines("actions.ndjson").stream()
+        .map(line -> ActionRequestReader.read(JsonBodyParser.parse(line)))
+        .map(request -> ForwardedBodies.of(new ExecuteActions(ACTOR, request)))
         .toList();
   }
 
