@@ -7,7 +7,8 @@ import java.util.function.BooleanSupplier;
 
 /** The bound on every wait of a run. */
 final class BoundedWait {
-  static final Duration LIMIT = Duration.ofMinutes(2);
+  /** A run at low priority on a busy machine needs more. */
+  static final Duration LIMIT = Duration.ofMinutes(Long.getLong("docket.faults.waitMinutes", 2));
 
   private BoundedWait() {}
 

@@ -147,6 +147,15 @@ final class PatroniCluster implements AutoCloseable {
     return holderOf("/primary").orElseThrow().name;
   }
 
+  void awaitPrimaryOtherThan(String former) {
+    BoundedWait.await(
+        "a replica's promotion",
+        () -> {
+          BoundedWait.pause(450);
+          return holderOf("/primary").filter(member -> !member.name.equals(former)).isPresent();
+        });
+  }
+
   /** Starts what is down, and waits for a primary with two replicas, one of them synchronous. */
   void heal() {
     members.forEach(Member::start);

@@ -18,9 +18,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import tools.jackson.databind.JsonNode;
@@ -28,11 +30,9 @@ import tools.jackson.databind.JsonNode;
 /** One {@code docket serve} process on a loopback port of its own, across its restarts. */
 final class ServerProcess {
   private static final String SECRET = UUID.randomUUID().toString();
-  private static final String TOKEN =
-      SharedKey.of(SECRET)
-          .sign(
-              Actor.of("load", "bank", "manager", Roles.AUDITOR, Roles.ADMIN),
-              Instant.now().plus(Duration.ofDays(1)));
+  private static final Actor MANAGER =
+      Actor.of("load", "bank", "manager", Roles.AUDITOR, Roles.ADMIN);
+  private static final Map<Actor, String> TOKENS = new ConcurrentHashMap<>();
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -51,7 +51,7 @@ final class ServerProcess {
   private long startedNanos;
   private Duration startTime;
 
-  ServerProcess(String name, Path folder, List<String> store, String archiveOption)
+  ServerProcess(String name, Path folder, Path data, Map<String, String> settings, String archiveOption)
       throws IOException {
     log = folder.resolve(name + ".log");
     List<String> line =
@@ -70,14 +70,14 @@ final class ServerProcess {
                 "docket.jar",
                 "serve",
                 "--port=" + port,
-                "--blueprint=ledger.yaml"));
-    line.addAll(store);
+                "--data=" + data));
     command =
         new ProcessBuilder(line)
             .directory(folder.toFile())
             .redirectErrorStream(true)
             .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
     command.environment().clear();
+    command.environment().putAll(settings);
     command.environment().put("DOCKET_JWT_SECRET", SECRET);
   }
 
@@ -91,6 +91,21 @@ final class ServerProcess {
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
+  }
+
+  void restart() {
+    start();
+    awaitHealth();
+  }
+
+  /** Later starts run this jar. */
+  void install(Path jar) {
+    command.command().set(command.command().indexOf("-jar") + 1, jar.toString());
+  }
+
+  /** Takes it out of the load balancer, until {@link #awaitHealth}. */
+  void drain() {
+    serving = false;
   }
 
   /** SIGKILL. A server that has ended by itself fails the run. */
@@ -144,9 +159,33 @@ final class ServerProcess {
         .isPresent();
   }
 
+  boolean isWriterOf(String log) {
+    return send(request("/admin/nodes", Duration.ofSeconds(10))).stream()
+        .flatMap(answer -> answer.path("nodes").valueStream())
+        .anyMatch(
+            node ->
+                node.path("log").asString("").equals(log)
+                    && node.path("self").asBoolean(false)
+                    && node.path("writer").asBoolean(false));
+  }
+
+  JsonNode get(String path) {
+    return get(MANAGER, path);
+  }
+
+  JsonNode get(Actor actor, String path) {
+    return send(request(actor, path, BoundedWait.LIMIT))
+        .map(answer -> FinalStateCheck.require(answer.has("jobId") || !answer.has("error"), path + " was refused", answer))
+        .orElseThrow(() -> new AssertionError(path + " was not answered"));
+  }
+
   /** Empty if no answer came in time. */
   Optional<JsonNode> tryPost(String path, String body, Duration timeout) {
-    return send(request(path, timeout).POST(HttpRequest.BodyPublishers.ofString(body)));
+    return tryPost(MANAGER, path, body, timeout);
+  }
+
+  Optional<JsonNode> tryPost(Actor actor, String path, String body, Duration timeout) {
+    return send(request(actor, path, timeout).POST(HttpRequest.BodyPublishers.ofString(body)));
   }
 
   JsonNode post(String path, String body) {
@@ -187,8 +226,16 @@ final class ServerProcess {
   }
 
   private HttpRequest.Builder request(String path, Duration timeout) {
+    return request(MANAGER, path, timeout);
+  }
+
+  private HttpRequest.Builder request(Actor actor, String path, Duration timeout) {
+    String token =
+        TOKENS.computeIfAbsent(
+            actor, key -> SharedKey.of(SECRET).sign(key, Instant.now().plus(Duration.ofDays(1))));
     return HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
-        .header("Authorization", "Bearer " + TOKEN)
+        .header("Authorization", "Bearer " + token)
+        .header("Prefer", "error-envelope")
         .timeout(timeout);
   }
 

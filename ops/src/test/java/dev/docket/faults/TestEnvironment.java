@@ -14,8 +14,10 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicReference;
 import org.springframework.util.FileSystemUtils;
 
 /** A run's own folder, database and servers. All are removed when the run ends, however it ends. */
@@ -36,7 +38,6 @@ final class TestEnvironment implements AutoCloseable {
   }
 
   TestEnvironment(Store store, boolean smallDisk) throws Exception {
-    boolean h2 = store == Store.H2;
     Runtime.getRuntime().addShutdownHook(new Thread(this::close));
     // A copy, so that a build during the run changes nothing.
     Files.copy(
@@ -50,16 +51,42 @@ final class TestEnvironment implements AutoCloseable {
     postgres = store == Store.POSTGRESQL ? new LocalPostgres() : null;
     patroni = store == Store.PATRONI ? new PatroniCluster() : null;
     startTime = archiveClasses(newDatabase());
-    String database = smallDisk && !h2 ? databaseOnDisk() : newDatabase();
-    for (int i = 1; i <= (h2 ? 1 : 3); i++) {
+  }
+
+  /** Makes three nodes that run the ledger, or one on H2. */
+  List<ServerProcess> ledgerNodes() throws IOException, SQLException {
+    String database = mounted && postgres != null ? databaseOnDisk() : newDatabase();
+    return addNodes(database == null ? 1 : 3, ledgerSettings(database));
+  }
+
+  /** The settings are environment variables. */
+  List<ServerProcess> addNodes(int count, Map<String, String> settings) throws IOException {
+    for (int i = 1; i <= count; i++) {
       String name = "node" + i;
-      nodes.add(
-          node(
-              name,
-              (h2 ? disk : folder).resolve(name),
-              database,
-              "-XX:SharedArchiveFile=classes.jsa"));
+      nodes.add(node(name, (postgres == null ? disk : folder).resolve(name), settings, "-XX:SharedArchiveFile=classes.jsa"));
     }
+    return nodes;
+  }
+
+  /** The node that holds a log's lease. */
+  ServerProcess writerOf(String log) {
+    var found = new AtomicReference<ServerProcess>();
+    BoundedWait.await(
+        "a writer of " + log,
+        () -> {
+          nodes.stream().filter(node -> node.isWriterOf(log)).forEach(found::set);
+          return found.get() != null;
+        });
+    return found.get();
+  }
+
+  /** Writes a jar of the next release. */
+  Path nextBuild() throws IOException {
+    return NextBuild.write(folder.resolve("next.jar"), List.of(folder.resolve("docket.jar")));
+  }
+
+  boolean hasSmallDisk() {
+    return mounted;
   }
 
   List<ServerProcess> nodes() {
@@ -75,7 +102,7 @@ final class TestEnvironment implements AutoCloseable {
   }
 
   /** Null on H2. */
-  private String newDatabase() {
+  String newDatabase() {
     return patroni != null
         ? patroni.newDatabase()
         : postgres == null ? null : postgres.newDatabase();
@@ -119,7 +146,7 @@ final class TestEnvironment implements AutoCloseable {
         node(
             "rehearsal",
             folder.resolve("rehearsal"),
-            database,
+            ledgerSettings(database),
             "-XX:ArchiveClassesAtExit=classes.jsa");
     rehearsal.start();
     rehearsal.awaitHealth();
@@ -130,16 +157,16 @@ final class TestEnvironment implements AutoCloseable {
     return rehearsal.startTime().dividedBy(2);
   }
 
-  private ServerProcess node(String name, Path data, String database, String archiveOption)
+  private static Map<String, String> ledgerSettings(String database) {
+    return database == null
+        ? Map.of("DOCKET_BLUEPRINT", "ledger.yaml")
+        : Map.of("DOCKET_BLUEPRINT", "ledger.yaml", "DOCKET_DB", database);
+  }
+
+  private ServerProcess node(
+      String name, Path data, Map<String, String> settings, String archiveOption)
       throws IOException {
-    var node =
-        new ServerProcess(
-            name,
-            folder,
-            database == null
-                ? List.of("--data=" + data)
-                : List.of("--data=" + data, "--db=" + database),
-            archiveOption);
+    var node = new ServerProcess(name, folder, data, settings, archiveOption);
     started.add(node);
     return node;
   }

@@ -26,7 +26,7 @@ final class Timings {
           List<Double> seconds =
               times.stream().map(time -> time.toMillis() / 1e3).sorted().toList();
           System.out.printf(
-              "Writes stopped after %s: least %.1f s, median %.1f s, most %.1f s, of %d%n",
+              "Writes stopped at %s: least %.1f s, median %.1f s, most %.1f s, of %d%n",
               fault,
               seconds.get(0),
               seconds.get(seconds.size() / 2),
