@@ -160,7 +160,11 @@ final class ClusterRun implements RealFaults.Run {
   }
 
   private String logOf(String tenant) {
-    return nodes.get(0).get("/admin/tenants").path("tenants").valueStream()
+    return nodes
+        .get(0)
+        .get("/admin/tenants")
+        .path("tenants")
+        .valueStream()
         .filter(placed -> placed.path("tenant").asString().equals(tenant))
         .findFirst()
         .orElseThrow()

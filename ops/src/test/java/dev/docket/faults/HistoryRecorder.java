@@ -44,9 +44,11 @@ final class HistoryRecorder {
   void deploy() {
     ObjectNode request = Pools.deployment(Pools.FIRST);
     String program =
-        Pools.text(request).replaceAll("( +)adapter: flaky@1", "$1adapter: webhook@1\n$1target: far");
+        Pools.text(request)
+            .replaceAll("( +)adapter: flaky@1", "$1adapter: webhook@1\n$1target: far");
     var params = Map.of("blueprint", program, "idempotencyKey", Pools.FIRST.key());
-    String apply = Json.text(Map.of("jsonrpc", "2.0", "id", 1, "method", "apply", "params", params));
+    String apply =
+        Json.text(Map.of("jsonrpc", "2.0", "id", 1, "method", "apply", "params", params));
     long began = ticks.incrementAndGet();
     JsonNode answer = nodes.get(0).post("/deployment", apply).path("result");
     calls.add(new Call(began, ticks.incrementAndGet(), 0, Kind.DEPLOY, "", request, answer));

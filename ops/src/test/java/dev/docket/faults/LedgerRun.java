@@ -77,8 +77,7 @@ final class LedgerRun implements RealFaults.Run {
         h2 ? "H2" : "PostgreSQL", done, elapsed().toSeconds());
   }
 
-  private void injectFault(TransferLoad load, ErasureLoad erasures)
-      throws InterruptedException {
+  private void injectFault(TransferLoad load, ErasureLoad erasures) throws InterruptedException {
     for (int kill = 1; kill <= kills && elapsed().toMinutes() < minutes; kill++) {
       ServerProcess writer = h2 ? nodes.get(0) : environment.writerOf("main");
       ServerProcess victim = kill % KILLS_PER_CHANCE_VICTIM == 0 ? anyNode() : writer;
@@ -159,8 +158,7 @@ final class LedgerRun implements RealFaults.Run {
   }
 
   /** After a long pause the others must have gone on without the node, whatever it was holding. */
-  private void pause(TransferLoad load, boolean isLong)
-      throws InterruptedException {
+  private void pause(TransferLoad load, boolean isLong) throws InterruptedException {
     ServerProcess victim = random.nextBoolean() ? environment.writerOf("main") : anyNode();
     load.atPeak(() -> victim.signal("STOP"));
     if (isLong) {
@@ -179,8 +177,7 @@ final class LedgerRun implements RealFaults.Run {
       environment.fillDisk();
       load.peakLoadUntil("STORE_UNAVAILABLE", () -> load.unavailable() > refused);
       BoundedWait.await(
-          "/health to be false",
-          () -> nodes.stream().noneMatch(ServerProcess::isHealthy));
+          "/health to be false", () -> nodes.stream().noneMatch(ServerProcess::isHealthy));
       Thread.sleep(3_000);
       environment.freeDisk();
       nodes.forEach(ServerProcess::awaitHealth);

@@ -51,7 +51,8 @@ final class ServerProcess {
   private long startedNanos;
   private Duration startTime;
 
-  ServerProcess(String name, Path folder, Path data, Map<String, String> settings, String archiveOption)
+  ServerProcess(
+      String name, Path folder, Path data, Map<String, String> settings, String archiveOption)
       throws IOException {
     log = folder.resolve(name + ".log");
     List<String> line =
@@ -175,7 +176,10 @@ final class ServerProcess {
 
   JsonNode get(Actor actor, String path) {
     return send(request(actor, path, BoundedWait.LIMIT))
-        .map(answer -> FinalStateCheck.require(answer.has("jobId") || !answer.has("error"), path + " was refused", answer))
+        .map(
+            answer ->
+                FinalStateCheck.require(
+                    answer.has("jobId") || !answer.has("error"), path + " was refused", answer))
         .orElseThrow(() -> new AssertionError(path + " was not answered"));
   }
 

@@ -63,7 +63,12 @@ final class TestEnvironment implements AutoCloseable {
   List<ServerProcess> addNodes(int count, Map<String, String> settings) throws IOException {
     for (int i = 1; i <= count; i++) {
       String name = "node" + i;
-      nodes.add(node(name, (postgres == null ? disk : folder).resolve(name), settings, "-XX:SharedArchiveFile=classes.jsa"));
+      nodes.add(
+          node(
+              name,
+              (postgres == null ? disk : folder).resolve(name),
+              settings,
+              "-XX:SharedArchiveFile=classes.jsa"));
     }
     return nodes;
   }
