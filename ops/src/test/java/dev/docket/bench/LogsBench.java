@@ -4,7 +4,6 @@ import static dev.docket.bench.Measurements.row;
 import static dev.docket.bench.Measurements.table;
 import static dev.docket.bench.Measurements.text;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,7 +12,10 @@ import java.util.Map;
 /** Throughput and processor time as logs and tenants are added, on one PostgreSQL server. */
 final class LogsBench {
 
-  private static final Duration ROUND = Duration.ofSeconds(2);
+  /** Rounds count requests, so that a slow machine warms up as far as a fast one. */
+  private static final int ROUND = Integer.getInteger("requests", 16_000);
+
+  private static final int SLOW_ROUND_PER_CLIENT = 150;
   private static final int ACCOUNTS_PER_LOG = 200;
   private static final int TENANTS_PER_LOG = 2;
 
@@ -25,9 +27,9 @@ final class LogsBench {
   static void run(LocalPostgres postgres) throws Exception {
     String only = System.getProperty("only", "slow,logs,tenants");
     try (var warmUp = spread(postgres, 2)) {
-      warmUp.transfer(128, Duration.ofSeconds(15));
-      warmUp.transfer(2, Duration.ofSeconds(3));
-      warmUp.query(Duration.ofSeconds(8));
+      warmUp.transfer(64, 4 * ROUND);
+      warmUp.transfer(4, ROUND / 4);
+      warmUp.query(2 * ROUND);
     }
     if (only.contains("slow")) {
       slowCommits(postgres);
@@ -61,7 +63,10 @@ final class LogsBench {
     var rates = List.of(new Measurements(), new Measurements());
     for (int round = 0; round < 3; round++) {
       for (int i = 0; i < 2; i++) {
-        rates.get(i).add(sides[i].ledgers().transfer(sides[i].clients(), ROUND).perSecond());
+        int clients = sides[i].clients();
+        rates
+            .get(i)
+            .add(sides[i].ledgers().transfer(clients, clients * SLOW_ROUND_PER_CLIENT).perSecond());
       }
     }
     print(label, rates.get(0), rates.get(1));
@@ -116,7 +121,9 @@ final class LogsBench {
     var micros = new Measurements();
     for (int round = -1; round < 3; round++) {
       TenantLedgers.Round done =
-          clients == 0 ? ledgers.query(ROUND) : ledgers.transfer(clients, ROUND);
+          clients == 0
+              ? ledgers.query(ROUND / 2)
+              : ledgers.transfer(clients, Math.min(ROUND, clients * 1_000));
       if (round >= 0) {
         micros.add(done.processorMicros());
       }

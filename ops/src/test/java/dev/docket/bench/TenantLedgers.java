@@ -17,7 +17,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.LongAdder;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -100,25 +99,22 @@ final class TenantLedgers implements AutoCloseable {
   }
 
   /** Each client keeps to the tenants of one log, and sends again when it has its answer. */
-  Round transfer(int clients, Duration length) throws Exception {
+  Round transfer(int clients, int requests) throws Exception {
+    var left = new AtomicInteger(requests - clients);
     return measure(
-        length,
-        (deadline, done) -> {
+        requests,
+        () -> {
           List<CompletableFuture<Boolean>> ends = new ArrayList<>();
           for (int client = 0; client < clients; client++) {
             ends.add(new CompletableFuture<>());
-            transfer(client % urls.size(), seeds.split(), deadline, done, ends.get(client));
+            transfer(client % urls.size(), seeds.split(), left, ends.get(client));
           }
           ends.forEach(CompletableFuture::join);
         });
   }
 
   private void transfer(
-      int log,
-      SplittableRandom random,
-      long deadline,
-      LongAdder done,
-      CompletableFuture<Boolean> end) {
+      int log, SplittableRandom random, AtomicInteger left, CompletableFuture<Boolean> end) {
     int tenant = log + urls.size() * random.nextInt(tenants / urls.size());
     int from = random.nextInt(accountsPerTenant);
     int to = (from + 1 + random.nextInt(accountsPerTenant - 1)) % accountsPerTenant;
@@ -134,27 +130,27 @@ final class TenantLedgers implements AutoCloseable {
             .thenApply(DocketLedger::committed)
             .whenComplete(
                 (record, failure) -> {
-                  done.increment();
                   if (failure != null) {
                     end.completeExceptionally(failure);
-                  } else if (System.nanoTime() - deadline < 0) {
-                    transfer(log, random, deadline, done, end);
+                  } else if (left.decrementAndGet() >= 0) {
+                    transfer(log, random, left, end);
                   } else {
                     end.complete(true);
                   }
                 });
   }
 
-  Round query(Duration length) throws Exception {
+  Round query(int requests) throws Exception {
+    var left = new AtomicInteger(requests);
     long seed = seeds.nextLong();
     return measure(
-        length,
-        (deadline, done) ->
+        requests,
+        () ->
             inParallel(
                 QUERY_THREADS,
                 client -> {
                   var random = new SplittableRandom(seed + client);
-                  for (; System.nanoTime() - deadline < 0; done.increment()) {
+                  while (left.decrementAndGet() >= 0) {
                     query(
                         random.nextInt(tenants),
                         random.nextInt(accountsPerTenant),
@@ -186,13 +182,7 @@ final class TenantLedgers implements AutoCloseable {
   }
 
   String footprint() throws Exception {
-    Round idle =
-        measure(
-            Duration.ZERO,
-            (deadline, done) -> {
-              Thread.sleep(3_000);
-              done.add(3);
-            });
+    Round idle = measure(3, () -> Thread.sleep(3_000));
     try (Connection connection = DriverManager.getConnection(urls.get(0));
         ResultSet count =
             connection
@@ -208,21 +198,16 @@ final class TenantLedgers implements AutoCloseable {
     }
   }
 
-  private interface Load {
-    void run(long deadline, LongAdder done) throws Exception;
-  }
-
-  private Round measure(Duration length, Load load) throws Exception {
-    var done = new LongAdder();
+  private Round measure(int requests, Measurements.Work load) throws Exception {
     CpuTime server = postgres.cpuTime();
     CpuTime own = CpuTime.of(Stream.of(ProcessHandle.current()));
     long start = System.nanoTime();
-    load.run(start + length.toNanos(), done);
+    load.run();
     double seconds = (System.nanoTime() - start) / 1e9;
     double micros =
         CpuTime.of(Stream.of(ProcessHandle.current())).microsSince(own)
             + postgres.cpuTime().microsSince(server);
-    return new Round(done.sum() / seconds, micros / done.sum());
+    return new Round(requests / seconds, micros / requests);
   }
 
   private static void inParallel(int count, IntConsumer work) throws Exception {

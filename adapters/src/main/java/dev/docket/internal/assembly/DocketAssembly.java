@@ -124,7 +124,7 @@ public final class DocketAssembly implements DocketRuntime {
       String name, Location location, MeterRegistry registry, Tracing tracing) {
     return new LogAssembly(
         name,
-        settings.withLocation(location).with(LogShare.of(location, settings)),
+        settings.withLocation(location).with(LogShare.of(name, location, settings)),
         LogRegistry.of(name, registry, settings),
         tracing,
         router);

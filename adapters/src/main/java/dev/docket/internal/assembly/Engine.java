@@ -91,7 +91,7 @@ public final class Engine implements AutoCloseable {
       rebuilder = new Rebuilder(store, writer, live);
       format = new FormatRaiser(this);
       wasEmpty = store.tail().position() == 0;
-      healthMonitor = new StoreHealthMonitor(store, writer, batch, live);
+      healthMonitor = new StoreHealthMonitor(share.subject(), store, writer, batch, live);
       writer.handle(
           DropSnapshots.class,
           command -> {

@@ -11,9 +11,9 @@ import java.util.stream.Stream;
  * @param logs how many the node has
  * @param onServer how many of those are on this log's server
  */
-record LogShare(int logs, int onServer) {
+record LogShare(String name, int logs, int onServer) {
 
-  static final LogShare WHOLE = new LogShare(1, 1);
+  static final LogShare WHOLE = new LogShare(DocketSettings.MAIN_LOG, 1, 1);
 
   /** Sixteen logs on one server then fit PostgreSQL's default of 100 connections. */
   private static final int READERS_PER_SERVER = 32;
@@ -21,12 +21,12 @@ record LogShare(int logs, int onServer) {
   /** Each kind of cache may take one part in this many of the heap, for all logs together. */
   private static final int HEAP_PARTS_PER_CACHE = 16;
 
-  static LogShare of(Location location, DocketSettings node) {
+  static LogShare of(String name, Location location, DocketSettings node) {
     long onServer =
         Stream.concat(Stream.of(node.location()), node.logs().values().stream())
             .filter(other -> server(other).equals(server(location)))
             .count();
-    return new LogShare(node.logs().size() + 1, (int) onServer);
+    return new LogShare(name, node.logs().size() + 1, (int) onServer);
   }
 
   /** The share that was added to a log's own settings. */
@@ -38,6 +38,11 @@ record LogShare(int logs, int onServer) {
     return location instanceof Location.Postgres postgres
         ? postgres.jdbcUrl().replaceFirst("[^/?]*(\\?.*)?$", "")
         : location;
+  }
+
+  /** What the server's log calls this log's store. */
+  String subject() {
+    return logs == 1 ? "The store" : "The store of the log " + name;
   }
 
   long heapBytes() {

@@ -26,6 +26,7 @@ final class StoreHealthMonitor implements AutoCloseable {
   /** A store that hangs throws nothing, so it counts as down after this long without an answer. */
   private static final Duration SILENCE_LIMIT = Duration.ofSeconds(10);
 
+  private final String subject;
   private final JdbcStore store;
   private final WriterGateway writer;
   private final JdbcBatchStore batch;
@@ -53,7 +54,12 @@ final class StoreHealthMonitor implements AutoCloseable {
   }
 
   StoreHealthMonitor(
-      JdbcStore store, WriterGateway writer, JdbcBatchStore batch, WriterReadModels live) {
+      String subject,
+      JdbcStore store,
+      WriterGateway writer,
+      JdbcBatchStore batch,
+      WriterReadModels live) {
+    this.subject = subject;
     this.store = store;
     this.writer = writer;
     this.batch = batch;
@@ -98,14 +104,14 @@ final class StoreHealthMonitor implements AutoCloseable {
             "A newer Docket has upgraded the store, so this one refuses all requests. Upgrade it.");
       }
       if (!storeAnswers) {
-        LOG.info("The store answers again");
+        LOG.info("{} answers again", subject);
       }
       mayWrite = allowed;
       answeredNanos = System.nanoTime();
       storeAnswers = true;
     } catch (RuntimeException failure) {
       if (storeAnswers) {
-        LOG.error("The store does not answer", failure);
+        LOG.error("{} does not answer", subject, failure);
       }
       storeAnswers = false;
     }

@@ -101,8 +101,9 @@ class LogSettingsTest {
           settings.withLog("l" + i, Location.url("jdbc:postgresql://db/l" + i + "?options=/" + i));
     }
 
-    assertThat(LogShare.of(alone, settings).readConnections()).isEqualTo(14);
-    assertThat(LogShare.of(settings.logs().get("l3"), settings).readConnections()).isEqualTo(2);
+    assertThat(LogShare.of("main", alone, settings).readConnections()).isEqualTo(14);
+    assertThat(LogShare.of("l3", settings.logs().get("l3"), settings).readConnections())
+        .isEqualTo(2);
   }
 
   @Test
