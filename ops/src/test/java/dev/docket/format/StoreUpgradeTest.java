@@ -28,9 +28,11 @@ import dev.docket.internal.projection.engine.Format1Upgrade;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.UpgradeWait;
+import dev.docket.internal.store.DataSources;
 import dev.docket.internal.store.Database;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.jdbc.Location;
+import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.port.PolicyAdapter;
 import dev.docket.proof.Checkpoint;
@@ -105,6 +107,26 @@ class StoreUpgradeTest {
   static void stop() {
     if (postgres != null) {
       postgres.close();
+    }
+  }
+
+  @Test
+  void itIsNotUpgradedAsAFurtherLogAndKeepsItsTenantAsMain() throws Exception {
+    Location location = unpack(DatabaseVendor.H2);
+    var misplaced = DocketSettings.of(Location.memory()).withLog("east", location);
+    assertThatThrownBy(() -> DocketAssembly.start(misplaced))
+        .hasMessageContaining("history of its own");
+    try (Connection connection = DataSources.of(location).getConnection();
+        var head = connection.createStatement().executeQuery("select format from docket_head")) {
+      head.next();
+      assertThat(head.getInt(1)).isOne();
+    }
+
+    try (var docket = DocketAssembly.start(settings(location).withLog("east", Location.memory()))) {
+      assertThat(docket.call(new ListTenants(ADMIN)).tenants())
+          .containsExactly(new ListTenants.Entry(RecordedQuery.READER.tenant(), "main"));
+      assertThat(docket.directory().logOf("new")).isEqualTo("east");
+      assertThat(docket.call(VerifyLog.by(ADMIN)).findings()).isEmpty();
     }
   }
 

@@ -109,7 +109,8 @@ enum SampleMessages {
       boolean empty = this == BARE || within.contains(type.resolveGeneric());
       return empty ? List.of() : List.of(of(type.getGeneric(), within));
     } else if (raw == Map.class) {
-      return this == BARE ? Map.of() : Map.of("key", of(type.getGeneric(1), within));
+      boolean empty = this == BARE || within.contains(type.resolveGeneric(1));
+      return empty ? Map.of() : Map.of("key", of(type.getGeneric(1), within));
     } else if (raw.isEnum()) {
       return pick(raw.getEnumConstants());
     } else if (raw.isSealed()) {
