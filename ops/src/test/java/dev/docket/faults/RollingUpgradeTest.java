@@ -26,8 +26,10 @@ import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.testing.Shared;
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
+import java.io.Writer;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -44,12 +46,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.IntFunction;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -212,7 +214,6 @@ class RollingUpgradeTest {
   }
 
   private String startNext() throws IOException {
-    Path output = folder.resolve("next.log");
     ProcessBuilder command =
         next(
             "serve",
@@ -221,15 +222,18 @@ class RollingUpgradeTest {
             "--blueprint=" + folder.resolve("counting.yaml"));
     command.environment().put("DOCKET_DB", databases.get("main"));
     command.environment().put("DOCKET_LOGS_EAST_DB", databases.get("east"));
-    Process process = command.redirectOutput(output.toFile()).start();
+    Process process = command.start();
     opened.push(() -> process.destroyForcibly().waitFor());
-    Pattern serving = Pattern.compile("Docket is serving at (\\S+)\n");
-    String printed =
-        await(
-            () -> Files.readString(output),
-            text -> serving.matcher(text).find() || !process.isAlive());
-    assertThat(printed).containsPattern(serving);
-    String url = serving.matcher(printed).results().findFirst().orElseThrow().group(1);
+    BufferedReader output = process.inputReader();
+    String serving =
+        output
+            .lines()
+            .peek(System.err::println)
+            .filter(line -> line.startsWith("Docket is serving at "))
+            .findFirst()
+            .orElseThrow();
+    new Thread(new FutureTask<>(() -> output.transferTo(Writer.nullWriter()))).start();
+    String url = serving.substring(serving.indexOf("http"));
     rebalance(() -> balanced.add(url));
     return url;
   }
