@@ -27,6 +27,8 @@ public final class Bench {
                    JAVA_OPTS=-Donly=bus (or direct, http) runs one, and -Dwarm=20 warms up for less
         takeover   writes through one server while the other, the writer, is stopped, killed or frozen;
                    JAVA_OPTS=-Drounds=3 runs fewer
+        move       a tenant of 10,000 and of 100,000 transfers moves there and back under load;
+                   JAVA_OPTS=-Dtransfers=20000 runs fewer, and -DotherNode=true moves it from a second node
         start      from launching a server to its first answer, on empty and existing stores;
                    JAVA_OPTS=-Dbaseline=other.jar compares another build, and -Drounds=3 runs fewer
         logs       four logs against one, and the cost of 16 logs and of 10,000 tenants;
@@ -65,6 +67,7 @@ public final class Bench {
           "surfaces",
           "nodes",
           "takeover",
+          "move",
           "start",
           "verifier",
           "h2",
@@ -124,6 +127,9 @@ public final class Bench {
       }
       if (parts.contains("takeover")) {
         TakeoverBench.run(postgres);
+      }
+      if (parts.contains("move")) {
+        MoveBench.run(postgres);
       }
       if (parts.contains("start")) {
         StartBench.run(postgres);

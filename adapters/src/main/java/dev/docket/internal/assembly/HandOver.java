@@ -1,5 +1,7 @@
 package dev.docket.internal.assembly;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.docket.internal.log.HistoryDigest;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
@@ -10,7 +12,6 @@ import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.log.TenantCopier;
 import dev.docket.internal.log.TenantCopier.Chunk;
 import dev.docket.internal.projection.engine.ProgramCache;
-import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.outbox.OutboxReader;
 import dev.docket.internal.store.file.UploadTable;
@@ -27,13 +28,14 @@ import java.util.Map;
 record HandOver(
     Move move, MoveFeature source, MoveStatus inSource, MoveFeature target, MoveStatus inTarget) {
 
-  /** The most that may be left at the departure: entries of any tenant, and the tenant's bytes. */
-  private static final long MAX_POSITIONS_LEFT = 5_000;
+  /** The source's writer reads the entries that are left, of every tenant, to finish the digest. */
+  private static final long MAX_POSITIONS_LEFT = 2_000;
 
+  /** Of the tenant's payloads and new uploads. */
   private static final long MAX_BYTES_LEFT = 4 << 20;
 
   /** Returns false if it could do nothing, because an effect is being attempted. */
-  boolean advance(ProgressListener progress) {
+  boolean advance(MovePace pace) {
     if (inSource.last() instanceof MoveEvent.Departed departed) {
       LogEntry departure = departure();
       if (copied().history().equals(departed.history())) {
@@ -51,23 +53,25 @@ record HandOver(
       return true;
     }
     long head = source.store().read(ReadSnapshot::position);
-    progress.reached(copied().upTo(), head);
-    if (head - copied().upTo() <= MAX_POSITIONS_LEFT) {
-      if (inSource.last() instanceof MoveEvent.Leaving) {
-        contents().copyUploads();
-        source.writer().append(inSource, new MoveEvent.Draining(move));
-        return true;
-      }
-      if (depart()) {
-        return true;
-      }
-    }
+    pace.reached(copied().upTo(), head);
+    int limit = ((MoveEvent.Limiting) requireNonNull(inSource.last())).perSecond();
     Chunk chunk = nextChunk(head);
-    boolean isWorthwhile = !chunk.copies().isEmpty() || head - copied().upTo() > MAX_POSITIONS_LEFT;
-    if (isWorthwhile) {
-      copy(chunk);
+    boolean isClose = chunk.upTo() >= head && head - copied().upTo() <= MAX_POSITIONS_LEFT;
+    if (isClose) {
+      pace.caughtUp();
     }
-    return isWorthwhile;
+    if (isClose && !(inSource.last() instanceof MoveEvent.Draining)) {
+      contents().copyUploads();
+      source.writer().append(inSource, new MoveEvent.Draining(move, limit));
+    } else if (isClose && depart()) {
+      return true;
+    } else if (!isClose && pace.isOutrun() && MovePace.lower(limit) != limit) {
+      source.writer().append(inSource, new MoveEvent.Leaving(move, null, MovePace.lower(limit)));
+    } else if (isClose && chunk.copies().isEmpty()) {
+      return false;
+    }
+    copy(chunk);
+    return true;
   }
 
   private MoveEvent.Copied copied() {

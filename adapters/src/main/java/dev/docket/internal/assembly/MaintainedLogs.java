@@ -78,6 +78,7 @@ record MaintainedLogs(List<MaintainedLog> logs, boolean whole, @Nullable Evidenc
     }
     if (logs.size() > 1 && each.values().stream().allMatch(Verification::ok)) {
       between.addAll(heldTwice());
+      between.addAll(new HandOverCheck(logs).findings());
     }
     return SeveralLogs.join(each, between);
   }

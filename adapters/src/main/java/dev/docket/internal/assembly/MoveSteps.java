@@ -30,7 +30,7 @@ final class MoveSteps {
 
   private final Logs logs;
   private final Move move;
-  private final ProgressListener progress;
+  private final MovePace pace;
   private final MoveFeature source;
   private final MoveFeature target;
   private final MoveStatus inSource;
@@ -44,10 +44,10 @@ final class MoveSteps {
     DONE
   }
 
-  private MoveSteps(Logs logs, Move move, ProgressListener progress) {
+  private MoveSteps(Logs logs, Move move, MovePace pace) {
     this.logs = logs;
     this.move = move;
-    this.progress = progress;
+    this.pace = pace;
     source = logs.reach(move.from()).moves();
     target = logs.reach(move.to()).moves();
     // In this order, a target that is unchanged at a write was so while the source was as read.
@@ -55,8 +55,8 @@ final class MoveSteps {
     inSource = source.status();
   }
 
-  static Next takeOne(Logs logs, Move move, ProgressListener progress) {
-    return new MoveSteps(logs, move, progress).take();
+  static Next takeOne(Logs logs, Move move, MovePace pace) {
+    return new MoveSteps(logs, move, pace).take();
   }
 
   private Next take() {
@@ -73,7 +73,7 @@ final class MoveSteps {
       begin();
     } else {
       var handOver = new HandOver(move, source, inSource, target, inTarget);
-      return handOver.advance(progress) ? Next.GO_ON : Next.WAIT;
+      return handOver.advance(pace) ? Next.GO_ON : Next.WAIT;
     }
     return Next.GO_ON;
   }

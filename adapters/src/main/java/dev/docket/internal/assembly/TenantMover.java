@@ -111,7 +111,7 @@ public final class TenantMover implements AutoCloseable {
                           turn -> {
                             PendingRemoval.requireNone(turn.live().log());
                             source.tenants().requireHeldNow(tenant);
-                            turn.append(new MoveEvent.Leaving(move, by));
+                            turn.append(new MoveEvent.Leaving(move, by, 0));
                           });
                 });
     if (!begun) {
@@ -122,15 +122,14 @@ public final class TenantMover implements AutoCloseable {
 
   /** Takes one step of a move, on the calling thread. Returns whether more follow. */
   public boolean step(Move move) {
-    return step(move, ProgressListener.NONE) != MoveSteps.Next.DONE;
+    return step(move, new MovePace(ProgressListener.NONE)) != MoveSteps.Next.DONE;
   }
 
   /** Has the tenant stay where it is, unless it has departed. Further steps remove its copies. */
   public void cancel(Move move, String reason) {
     MoveFeature source = logs.reach(move.from()).moves();
     for (MoveStatus status = source.status();
-        status.of(move) instanceof MoveEvent.Leaving
-            || status.of(move) instanceof MoveEvent.Draining;
+        status.of(move) instanceof MoveEvent.Limiting;
         status = source.status()) {
       source.writer().append(status, new MoveEvent.Cancelled(move, reason));
     }
@@ -157,8 +156,9 @@ public final class TenantMover implements AutoCloseable {
       LockSupport.parkNanos(PAUSE.toNanos());
     }
     try {
+      var pace = new MovePace(progress);
       for (MoveSteps.Next next = MoveSteps.Next.GO_ON; next != MoveSteps.Next.DONE; ) {
-        next = step(move, progress);
+        next = step(move, pace);
         if (next == MoveSteps.Next.WAIT) {
           LockSupport.parkNanos(PAUSE.toNanos());
         }
@@ -174,9 +174,9 @@ public final class TenantMover implements AutoCloseable {
   }
 
   /** The tenant's effects wait while it drains, which must not last as long as an outage. */
-  private MoveSteps.Next step(Move move, ProgressListener progress) {
+  private MoveSteps.Next step(Move move, MovePace pace) {
     try {
-      return MoveSteps.takeOne(logs, move, progress);
+      return MoveSteps.takeOne(logs, move, pace);
     } catch (RuntimeException failure) {
       MoveFeature source = logs.reach(move.from()).moves();
       if (source.status().of(move) instanceof MoveEvent.Draining && !isUp(move.to())) {

@@ -62,6 +62,10 @@ class MovePropertyTest {
       Map<String, JsonNode> answers = PracticeAnswers.of(moving, practice.docket);
       assertSame(comparable(answers), comparable(PracticeAnswers.of(twin, single.docket)));
       assertThat(answers.get("replay").path("divergedCount").asInt()).isZero();
+      // A reader may have no photo, and an erasure leaves a receipt with no fingerprint.
+      assertThat(answers.keySet())
+          .filteredOn(question -> answers.get(question).isString())
+          .allMatch(question -> question.matches("(photo|repeat) .*"));
       assertThat(attempts(practice))
           .isNotEmpty()
           .containsExactlyInAnyOrderElementsOf(attempts(single));

@@ -33,6 +33,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +58,8 @@ final class PracticeAnswers {
           "scheduling.appointment",
           "calendar");
 
-  /** One in this many requests is asked about. */
-  private static final int SAMPLE = 4;
+  /** One in this many requests is asked about, and the first of each action. */
+  private static final int SAMPLE = 10;
 
   private final PracticeWork work;
   private final DocketAssembly docket;
@@ -73,8 +74,12 @@ final class PracticeAnswers {
   static Map<String, JsonNode> of(PracticeWork work, DocketAssembly docket) {
     var asked = new PracticeAnswers(work, docket);
     asked.askPresent();
-    for (int i = 0; i < work.sent.size(); i += SAMPLE) {
-      asked.askRecord(i, work.sent.get(i));
+    Set<String> actions = new HashSet<>();
+    for (int i = 0; i < work.sent.size(); i++) {
+      Sent sent = work.sent.get(i);
+      if (actions.add(sent.request().commands().get(0).action()) || i % SAMPLE == 0) {
+        asked.askRecord(i, sent);
+      }
     }
     return asked.answers;
   }

@@ -5,6 +5,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An event of a tenant's move, in the log that it leaves (the source) or the one that it goes to
@@ -16,7 +17,17 @@ public sealed interface MoveEvent {
   /** Has all of a log's moves, one after the other, apart from their {@link Arrived} events. */
   StreamId STREAM = StreamId.of("move", "");
 
-  List<Class<?>> TYPES = List.of(MoveEvent.class.getPermittedSubclasses());
+  List<Class<?>> TYPES =
+      List.of(
+          Leaving.class,
+          Draining.class,
+          Departed.class,
+          Arriving.class,
+          Copied.class,
+          Arrived.class,
+          Cancelled.class,
+          Abandoned.class,
+          Ended.class);
 
   Move move();
 
@@ -48,13 +59,25 @@ public sealed interface MoveEvent {
   /** Where a deployment's unit of work ended in a tenant's history, and when. */
   record Deployed(long position, long timeMicros) {}
 
-  /** Source: the copying may begin. */
+  /** Source: the tenant is being copied, and still runs. */
+  sealed interface Limiting extends MoveEvent {
+
+    /** How many of the tenant's commands the writer takes in a second, or 0 for any number. */
+    int perSecond();
+  }
+
+  /**
+   * Source: the copying may begin. It is repeated with a lower limit if the tenant outruns the
+   * copy.
+   *
+   * @param by the id of the actor who asked for the move, in the first
+   */
   @StoredAs("move.leaving")
-  record Leaving(Move move, String by) implements MoveEvent {}
+  record Leaving(Move move, @Nullable String by, int perSecond) implements Limiting {}
 
   /** Source: the copy has caught up, so no further attempt at an effect begins here. */
   @StoredAs("move.draining")
-  record Draining(Move move) implements MoveEvent {}
+  record Draining(Move move, int perSecond) implements Limiting {}
 
   /**
    * Source: the tenant's history here has ended. From now on the move can only be finished.

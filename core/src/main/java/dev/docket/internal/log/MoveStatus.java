@@ -61,8 +61,7 @@ public record MoveStatus(@Nullable MoveEvent last, long nextSequence) {
   /** A tenant that has rows in this log and lives in another. Empty text if there is none. */
   public String absentTenant() {
     boolean present =
-        last instanceof MoveEvent.Leaving
-            || last instanceof MoveEvent.Draining
+        last instanceof MoveEvent.Limiting
             || last instanceof MoveEvent.Cancelled
             || last instanceof MoveEvent.Arrived;
     return present ? "" : movingTenant();

@@ -10,6 +10,7 @@ import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.store.JdbcBatchStore;
 import dev.docket.internal.support.Faults;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
 
@@ -45,6 +46,10 @@ public final class MoveWriter {
     /** At most once in a change. */
     public void append(MoveEvent event) {
       append(MoveEvent.STREAM, sequence, event);
+      if ((event instanceof MoveEvent.Leaving leaving && leaving.perSecond() > 0)
+          || event instanceof MoveEvent.Cancelled) {
+        live.install(live.program(), Map.of()); // A new epoch has each writer read the limit again.
+      }
     }
 
     public void append(List<LogEntry> copies, MoveEvent.Copied end) {
@@ -70,6 +75,7 @@ public final class MoveWriter {
     this.batch = batch;
     this.live = live;
     writer.handle(Change.class, this::handle);
+    writer.intercept(new MoveThrottle(live));
   }
 
   /** Waits for the commit. Returns false, having done nothing, if the status is another by now. */

@@ -68,10 +68,11 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
   /** The positions of its {@code instance.erased} events, each of which began an erasure. */
   public List<Long> erasures(LogReader log) {
     Set<String> erased = LogFormat.CODEC.namesOf(List.of(InstanceEvent.Erased.class));
+    LogReader own = log.of(firstSeed().actor().tenant());
     List<Long> positions = new ArrayList<>();
     attempts.forEach(
         attempt ->
-            log.forEach(
+            own.forEach(
                 attempt.seedPosition(),
                 attempt.journalPosition(),
                 erased,
