@@ -180,6 +180,28 @@ class StoreUpgradeTest {
   }
 
   @Test
+  void itsTenantMovesToAnotherLogAndBackWithTheSameAnswers() throws Exception {
+    DocketSettings settings =
+        settings(unpack(DatabaseVendor.H2)).withLog("east", Location.memory());
+    List<JsonNode> answers =
+        Files.readAllLines(folder.resolve("answers.ndjson")).stream().map(Json::parse).toList();
+    answers.stream()
+        .filter(
+            each -> each.path("kind").asString().equals("query") && !each.path("about").has("asOf"))
+        .forEach(present -> present.withObjectProperty("answer").remove("position"));
+    try (var docket = DocketAssembly.start(settings)) {
+      for (String log : List.of("east", "main")) {
+        docket.mover().move(RecordedQuery.TENANT, log, ADMIN.id(), ProgressListener.NONE);
+
+        FormatPromiseTest.assertAnswers(docket, answers);
+      }
+      assertThat(createBook(docket, "new", "New").error()).isNull();
+      assertThat(docket.call(VerifyLog.by(ADMIN)).findings()).isEmpty();
+      assertThat(docket.call(ReplayRecords.all(RecordedQuery.READER)).agrees()).isTrue();
+    }
+  }
+
+  @Test
   void whatTheOldTablesCannotServeWaitsForTheNew() throws Exception {
     try (var docket = startWithUpgradeHeld(unpack(DatabaseVendor.H2))) {
       QueryRequest shelves = QueryRequest.of("desk.shelf", "list");

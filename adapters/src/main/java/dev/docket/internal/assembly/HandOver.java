@@ -162,7 +162,7 @@ record HandOver(
         .change(
             inTarget,
             turn -> {
-              turn.append(arrived, departure);
+              turn.append(arrived.withMissed(target.jobs().due(departed.firings())), departure);
               target.tenants().takeNow(move.tenant());
             });
   }

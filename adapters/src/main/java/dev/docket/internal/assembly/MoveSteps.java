@@ -39,7 +39,7 @@ final class MoveSteps {
   /** What follows a step. */
   enum Next {
     GO_ON,
-    /** The tenant cannot leave just now. */
+    /** An attempt at an effect, or a job, has to end first. */
     WAIT,
     DONE
   }
@@ -66,7 +66,7 @@ final class MoveSteps {
       return Next.DONE;
     }
     if (arriving instanceof MoveEvent.Arrived) {
-      finish();
+      return finish();
     } else if (leaving == null || leaving instanceof MoveEvent.Cancelled) {
       undo();
     } else if (arriving == null) {
@@ -113,20 +113,25 @@ final class MoveSteps {
   }
 
   /** The target ends last, so that the tenant's next move finds this one ended in both logs. */
-  private void finish() {
+  private Next finish() {
     if (inSource.of(move) == null) {
       target.writer().append(inTarget, new MoveEvent.Ended(move));
       target.effects().wake();
     } else if (inSource.last() instanceof MoveEvent.Departed departed) {
       target.effects().wake();
-      target.jobs().takeOver(move.tenant(), departed.firings(), arrival().time());
+      boolean hasFired =
+          target.jobs().takeOver(move.tenant(), departed.firings(), arrival().time());
       logs.main().tenants().move(move.tenant(), move.to());
+      if (!hasFired) {
+        return Next.WAIT;
+      }
       clear(source, inSource);
     } else {
       throw ErrorCode.STORE_UNAVAILABLE.refusal(
           "The tenant %s has arrived in %s, but %s has lost its departure. Restore %s to a later state."
               .formatted(Json.text(move.tenant()), move.to(), move.from(), move.from()));
     }
+    return Next.GO_ON;
   }
 
   private LogEntry arrival() {

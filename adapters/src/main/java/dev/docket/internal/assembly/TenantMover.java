@@ -152,7 +152,7 @@ public final class TenantMover implements AutoCloseable {
   /** Returns the reason if it was cancelled. Only one thread of a node takes a move's steps. */
   private @Nullable String run(Move move, ProgressListener progress) {
     while (!running.add(move)) {
-      progress.reached(0, 0);
+      progress.reached(0, 1);
       LockSupport.parkNanos(PAUSE.toNanos());
     }
     try {
@@ -160,6 +160,7 @@ public final class TenantMover implements AutoCloseable {
       for (MoveSteps.Next next = MoveSteps.Next.GO_ON; next != MoveSteps.Next.DONE; ) {
         next = step(move, pace);
         if (next == MoveSteps.Next.WAIT) {
+          progress.reached(1, 1);
           LockSupport.parkNanos(PAUSE.toNanos());
         }
       }

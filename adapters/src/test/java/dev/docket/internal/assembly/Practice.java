@@ -12,6 +12,7 @@ import dev.docket.fixtures.SamplePrograms;
 import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.blueprint.source.ParsedSource;
 import dev.docket.internal.delivery.adapter.EmailAdapter;
 import dev.docket.internal.log.MoveEvent;
 import dev.docket.internal.log.MoveEvent.Move;
@@ -34,6 +35,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import tools.jackson.databind.JsonNode;
 
 /**
  * A node that runs the clinic and {@code desk.yaml}, and whose moves go only as a test steps them.
@@ -109,6 +111,10 @@ final class Practice implements AutoCloseable {
     Map<String, String> texts = new HashMap<>(SamplePrograms.clinic().texts());
     texts.put("desk.yaml", desk);
     return ProgramSource.ofTexts(texts);
+  }
+
+  static JsonNode programJson(int version) {
+    return ParsedSource.of(program(version)).root().toJson();
   }
 
   /** Another node on the same logs, which takes over a move that stands still. */

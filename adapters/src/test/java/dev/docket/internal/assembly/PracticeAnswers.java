@@ -29,6 +29,7 @@ import dev.docket.internal.json.Json;
 import dev.docket.query.AsOf;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
+import dev.docket.value.AnyValue;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -107,6 +108,10 @@ final class PracticeAnswers {
     note(
         "replay since",
         () -> without(docket.call(new ReplayRecords(STAFF, null, null, since)), "position"));
+    AnyValue last = AnyValue.of(Practice.programJson(Practice.LAST_VERSION));
+    note(
+        "what if",
+        () -> without(docket.call(new ReplayRecords(STAFF, null, last, null)), "position"));
     for (String book : List.of("b0", "b3")) {
       ask("history of " + book, new GetInstanceHistory(STAFF, "desk.book", book, null, 100));
     }

@@ -13,6 +13,8 @@ import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
 import dev.docket.admission.RunEvent;
 import dev.docket.admission.WatchRun;
+import dev.docket.bulk.BulkJob;
+import dev.docket.bulk.ListBulkJobs;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.effect.ReadDomainEvents;
 import dev.docket.error.Problem;
@@ -20,7 +22,6 @@ import dev.docket.file.FetchFile;
 import dev.docket.fixtures.ClusterClient;
 import dev.docket.fixtures.SampleGraphs;
 import dev.docket.identity.Actor;
-import dev.docket.internal.blueprint.source.ParsedSource;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
@@ -53,6 +54,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -241,23 +243,29 @@ class TenantMoveTest {
   }
 
   @Test
-  void aScheduleFiresOnceWhicheverLogComesToItFirst() {
+  void eachFiringHappensOnceAndInOrderWhicheverLogComesToItFirst() {
     try (var practice = open()) {
       practice.addBook(STAFF, "a");
       Move move = practice.begin("east");
       practice.stepUntil(move, MoveEvent.Departed.class);
+      practice.pass(Duration.ofDays(2));
+      practice.stepUntil(move, MoveEvent.Arrived.class);
       practice.pass(Duration.ofDays(1));
       finish(practice, move);
       practice.pass(Duration.ZERO);
       assertThat(practice.docket.call(new RunQuery(STAFF, BOOKS)).rows().get(0).get("dusted"))
-          .hasToString("1");
+          .hasToString("3");
+      assertThat(practice.docket.call(new ListBulkJobs(STAFF, null, null, 10)).jobs())
+          .extracting(BulkJob::firedAt)
+          .hasSize(3)
+          .isSortedAccordingTo(Comparator.reverseOrder());
 
       practice.clock.set(practice.clock.instant().plus(Duration.ofDays(1)));
       practice.docket.logs().get("east").deliverDue();
       practice.moveTo("main");
       practice.pass(Duration.ZERO);
       assertThat(practice.docket.call(new RunQuery(STAFF, BOOKS)).rows().get(0).get("dusted"))
-          .hasToString("2");
+          .hasToString("4");
     }
   }
 
@@ -273,10 +281,7 @@ class TenantMoveTest {
       assertThatThrownBy(
               () ->
                   practice.docket.call(
-                      ApplyDeployment.of(
-                          ADMIN,
-                          Json.text(ParsedSource.of(Practice.program(2)).root().toJson()),
-                          "next")))
+                      ApplyDeployment.of(ADMIN, Json.text(Practice.programJson(2)), "next")))
           .hasMessageContaining("is moving from main to east");
       assertThatThrownBy(() -> practice.docket.call(new StartRemoval(ADMIN, TENANT)))
           .hasMessageContaining("is moving from main to east");

@@ -2,7 +2,7 @@
 modules:
   desk:
     schedules:
-      nightly: {cron: "0 0 * * *", action: book.dust, where: self.price > 5}
+      nightly: {cron: "0 0 * * *", action: book.dust, where: self.price > 5, missed: all}
     entities:
       shelf:
         facets:

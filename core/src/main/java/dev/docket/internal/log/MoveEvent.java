@@ -108,6 +108,7 @@ public sealed interface MoveEvent {
    * @param departure the source's {@link Departed}
    * @param deployments one for each generation so far, where the tenant's history has it
    * @param firstLink the {@link LogMark#link} at position 1 of the tenant's first log
+   * @param missed the keys of the schedules that had a firing due which the source had not recorded
    */
   @StoredAs("move.arrived")
   record Arrived(
@@ -115,8 +116,14 @@ public sealed interface MoveEvent {
       HistoryDigest history,
       Anchor departure,
       List<Deployed> deployments,
-      String firstLink)
-      implements MoveEvent {}
+      String firstLink,
+      List<String> missed)
+      implements MoveEvent {
+
+    public Arrived withMissed(List<String> keys) {
+      return new Arrived(move, history, departure, deployments, firstLink, keys);
+    }
+  }
 
   /** Source: the tenant stays. */
   @StoredAs("move.cancelled")

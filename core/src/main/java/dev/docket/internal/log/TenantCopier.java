@@ -63,7 +63,7 @@ public record TenantCopier(LogReader chain, String tenant, List<Long> deployment
       LogEntry entry = chain.at(journal).orElseThrow();
       deployed.add(new Deployed(journal + EventMetadata.of(entry).left(), entry.timeMicros()));
     }
-    return new MoveEvent.Arrived(move, history, departure, deployed, own.firstLink());
+    return new MoveEvent.Arrived(move, history, departure, deployed, own.firstLink(), List.of());
   }
 
   private long generationAt(long position) {

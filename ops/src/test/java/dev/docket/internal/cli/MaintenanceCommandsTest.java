@@ -85,6 +85,10 @@ class MaintenanceCommandsTest {
                 .err())
         .contains("no tenant");
 
+    assertThat(ok("tenant", "move", tenant, "--to", "main", URL)).contains("is on main");
+    assertThat(CommandResult.in(ADMIN, "tenant", "move", tenant, "--to", "west", URL).err())
+        .contains("There is no log", "This node has main");
+
     assertThat(CommandResult.in(ADMIN, "tenant", "remove", tenant, URL).err()).contains("--yes");
     assertThat(ok("tenant", "list", URL)).contains(tenant);
     assertThat(ok("tenant", "remove", tenant, "--yes", URL)).contains("Removed");

@@ -158,18 +158,33 @@ public final class JobDispatcher implements AutoCloseable {
         .collect(Collectors.toMap(ScheduleTimes.Times::key, ScheduleTimes.Times::next));
   }
 
+  /** The keys of those of some {@link #nextFirings} that are due. */
+  public List<String> due(Map<String, Instant> firings) {
+    Instant now = jobs.now();
+    return firings.keySet().stream()
+        .filter(key -> !firings.getOrDefault(key, now).isAfter(now))
+        .sorted()
+        .toList();
+  }
+
   /**
    * Takes over a tenant that has moved here: starts the firings that it missed between the two
-   * logs, and drives its jobs.
+   * logs, and drives its jobs. Returns false, to be called again, if a firing waits for the one
+   * before.
    *
    * @param missed the other log's {@link #nextFirings} when the tenant left
    */
-  public void takeOver(String tenant, Map<String, Instant> missed, Instant arrivedAt) {
-    firer.fireMissed(tenant, missed, arrivedAt);
+  public boolean takeOver(String tenant, Map<String, Instant> missed, Instant arrivedAt) {
+    List<JobKey> awaited = firer.fireMissed(tenant, missed, arrivedAt);
+    awaited.stream()
+        .map(job -> tracked.computeIfAbsent(job, Tracked::new).driver)
+        .filter(driver -> !driver.notBefore().isAfter(jobs.now()))
+        .forEach(JobDriver::runPage);
     store.read(snapshot -> new JobReader(snapshot).running()).stream()
         .map(JobReader.Running::job)
         .filter(job -> job.tenant().equals(tenant))
         .forEach(this::adopt);
+    return awaited.isEmpty();
   }
 
   /**
@@ -205,11 +220,12 @@ public final class JobDispatcher implements AutoCloseable {
 
   private Work work(ReadSnapshot snapshot) {
     List<JobReader.Running> running = new JobReader(snapshot).running();
-    if (!running.isEmpty()) {
-      String absent = MoveStatus.in(snapshot.log()).absentTenant();
-      running.removeIf(each -> each.job().tenant().equals(absent));
+    if (running.isEmpty() && snapshot.program().blueprint().schedules().isEmpty()) {
+      return new Work(snapshot.program(), running, Optional.empty());
     }
-    return new Work(snapshot.program(), running, firer.first(snapshot, running));
+    MoveStatus move = MoveStatus.in(snapshot.log());
+    running.removeIf(each -> each.job().tenant().equals(move.absentTenant()));
+    return new Work(snapshot.program(), running, firer.first(snapshot, running, move));
   }
 
   private void run() {

@@ -12,6 +12,7 @@ import dev.docket.internal.bulk.JobKey;
 import dev.docket.internal.bulk.JobService;
 import dev.docket.internal.bulk.ScheduleKeys;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.MoveEvent;
 import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.projection.bulk.JobReader;
 import dev.docket.internal.projection.bulk.JobSelection;
@@ -22,7 +23,9 @@ import dev.docket.internal.projection.instance.RowCountTable;
 import dev.docket.internal.support.Faults;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,13 +49,18 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
 
   /**
    * The schedule whose firing is first. One whose last firing still has a job running is left out,
-   * so that each firing sees the work of the one before.
+   * so that each firing sees the work of the one before. So is one that an arriving tenant has
+   * missed.
    */
-  Optional<ScheduleTimes.Times> first(ReadSnapshot snapshot, List<JobReader.Running> running) {
+  Optional<ScheduleTimes.Times> first(
+      ReadSnapshot snapshot, List<JobReader.Running> running, MoveStatus move) {
     Set<String> busy =
         running.stream()
             .flatMap(job -> Stream.ofNullable(job.firing()))
-            .collect(Collectors.toSet());
+            .collect(Collectors.toCollection(HashSet::new));
+    if (move.last() instanceof MoveEvent.Arrived arrived) {
+      busy.addAll(arrived.missed());
+    }
     return times.all(snapshot).stream()
         .filter(each -> !busy.contains(each.key()))
         .min(Comparator.comparing(ScheduleTimes.Times::next));
@@ -98,28 +106,61 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
 
   /**
    * Starts one tenant's jobs for the firings from some instants until it arrived, which this log
-   * may have recorded without it. A job that exists already is not started again.
+   * may have recorded without it. Returns the running jobs that a further firing has to wait for.
    */
-  void fireMissed(String tenant, Map<String, Instant> first, Instant arrivedAt) {
+  List<JobKey> fireMissed(String tenant, Map<String, Instant> first, Instant arrivedAt) {
     Program program = store.read(ReadSnapshot::program);
+    List<JobKey> awaited = new ArrayList<>();
     for (ScheduleTimes.Times each : store.read(times::all)) {
-      Schedule schedule = each.schedule();
-      Instant last = requireNonNullElse(each.last(), arrivedAt);
-      Instant until =
-          last.isAfter(arrivedAt) && last.isBefore(arrivedAt.plus(MAX_CLOCK_SKEW))
-              ? last
-              : arrivedAt;
-      for (Instant at = first.getOrDefault(each.key(), Instant.MAX);
-          !at.isAfter(until);
-          at = schedule.cron().next(at)) {
-        at = schedule.runsAllMissed() ? at : schedule.cron().latest(at, until);
-        JobEvent.Firing firing = ScheduleKeys.firing(program, schedule, at);
-        start(program, schedule, firing, tenant)
-            .ifPresent(
-                start ->
-                    Faults.await(jobs.open(JobKey.forFiring(tenant, firing), start, null, false)));
+      List<JobEvent.Firing> firings =
+          firings(program, each, first.getOrDefault(each.key(), Instant.MAX), arrivedAt);
+      for (JobEvent.Firing firing :
+          store.read(snapshot -> afterLastJob(snapshot, tenant, firings))) {
+        List<JobKey> running = store.read(snapshot -> runningJobs(snapshot, tenant, each.key()));
+        if (awaited.addAll(running)) {
+          break;
+        }
+        JobKey job = JobKey.forFiring(tenant, firing);
+        start(program, each.schedule(), firing, tenant)
+            .ifPresent(start -> Faults.await(jobs.open(job, start, null, false)));
       }
     }
+    return awaited;
+  }
+
+  /**
+   * Up to the arrival, or to a firing that a node with a faster clock has recorded just after it.
+   */
+  private static List<JobEvent.Firing> firings(
+      Program program, ScheduleTimes.Times times, Instant first, Instant arrivedAt) {
+    Schedule schedule = times.schedule();
+    Instant last = requireNonNullElse(times.last(), arrivedAt);
+    Instant until =
+        last.isAfter(arrivedAt) && last.isBefore(arrivedAt.plus(MAX_CLOCK_SKEW)) ? last : arrivedAt;
+    List<JobEvent.Firing> firings = new ArrayList<>();
+    for (Instant at = first; !at.isAfter(until); at = schedule.cron().next(at)) {
+      at = schedule.runsAllMissed() ? at : schedule.cron().latest(at, until);
+      firings.add(ScheduleKeys.firing(program, schedule, at));
+    }
+    return firings;
+  }
+
+  private static List<JobEvent.Firing> afterLastJob(
+      ReadSnapshot snapshot, String tenant, List<JobEvent.Firing> firings) {
+    var reader = new JobReader(snapshot);
+    int from = firings.size();
+    while (from > 0 && reader.find(JobKey.forFiring(tenant, firings.get(from - 1))).isEmpty()) {
+      from--;
+    }
+    return firings.subList(from, firings.size());
+  }
+
+  private static List<JobKey> runningJobs(ReadSnapshot snapshot, String tenant, String key) {
+    return new JobReader(snapshot)
+        .running().stream()
+            .filter(each -> key.equals(each.firing()) && each.job().tenant().equals(tenant))
+            .map(JobReader.Running::job)
+            .toList();
   }
 
   /** The event that starts a job for a schedule. */
