@@ -50,7 +50,8 @@ final class HistoryRun {
   void play(Workload workload) {
     cluster.clock.advance(SpeculationPolicy.BACK_OFF);
     workload.opening().forEach(this::insist);
-    List<Step> plan = workload.steps(healthyNode().logOf(workload.tenants.get(0).tenant));
+    List<Step> plan =
+        workload.steps(healthyNode().docket.directory().logOf(workload.tenants.get(0).tenant));
     var steps = new ConcurrentLinkedQueue<>(plan);
     Map<Step, Thread> underWay = Collections.synchronizedMap(new IdentityHashMap<>());
     Runnable client =

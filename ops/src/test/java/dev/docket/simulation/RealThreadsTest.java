@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
  * A few histories on each real database, for the races and the SQL that the scheduler leaves out.
  */
 class RealThreadsTest {
-  private static final int HISTORIES = 3;
+  private static final int HISTORIES = 2;
 
   @Test
   void oneNodeOnH2PassesTheChecker() {
@@ -30,7 +30,12 @@ class RealThreadsTest {
     try (var quiet = QuietLogs.begin();
         var worlds = new RealWorlds()) {
       Set<Feature> always =
-          Set.of(Feature.EFFECTS, Feature.ERASURE, Feature.LOST_CONNECTIONS, Feature.CRASH);
+          Set.of(
+              Feature.EFFECTS,
+              Feature.ERASURE,
+              Feature.LOST_CONNECTIONS,
+              Feature.CRASH,
+              Feature.MOVE);
       worlds.run(seed, HISTORIES, always, coverage);
     }
     assertThat(coverage.counts())

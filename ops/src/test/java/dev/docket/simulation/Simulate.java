@@ -49,7 +49,7 @@ public final class Simulate implements Callable<Integer> {
   @Option(
       names = "--plant",
       description =
-          "Afterwards plants faults in Docket, one at a time, and fails unless each is caught.")
+          "First plants faults in Docket, one at a time, and fails unless each is caught.")
   private boolean plant;
 
   @Option(
@@ -89,10 +89,11 @@ public final class Simulate implements Callable<Integer> {
       QuietLogs.begin();
     }
     try (Worlds worlds = real ? new RealWorlds() : new SimulatedWorlds()) {
-      boolean passed = runHistories(worlds);
+      boolean passed = true;
       for (PlantedFault fault : plant ? PlantedFault.values() : new PlantedFault[0]) {
         passed &= isCaught(fault, worlds);
       }
+      passed &= runHistories(worlds);
       return passed ? ExitCode.OK : ExitCode.SOFTWARE;
     }
   }

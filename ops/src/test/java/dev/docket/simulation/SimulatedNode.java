@@ -1,10 +1,6 @@
 package dev.docket.simulation;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.docket.action.ExecuteActions;
-import dev.docket.audit.ReplayRecords;
-import dev.docket.audit.ReplayReport;
 import dev.docket.deployment.ApplyDeployment;
 import dev.docket.deployment.DeploymentResult;
 import dev.docket.fixtures.ClusterClient;
@@ -15,33 +11,20 @@ import dev.docket.internal.action.execution.ActionRequestReader;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.LogAssembly;
 import dev.docket.internal.json.Json;
-import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.node.Roster;
 import dev.docket.internal.node.channel.PeerSocket;
 import dev.docket.internal.projection.engine.ProgressListener;
-import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.support.Faults;
-import dev.docket.maintenance.VerifyLog;
-import dev.docket.proof.Verification;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
-import dev.docket.simulation.checker.History.Entry;
 import dev.docket.simulation.checker.History.Kind;
-import dev.docket.simulation.checker.HistoryViolation;
 import dev.docket.simulation.scheduler.SimulatedProcess;
 import dev.docket.value.AnyValue;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HexFormat;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -50,11 +33,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /** One run of a node, from its start to its stop or crash. */
 final class SimulatedNode {
-  private static final Actor ADMIN = Actor.of("admin", "operations", Roles.ADMIN);
+  static final Actor ADMIN = Actor.of("admin", "operations", Roles.ADMIN);
 
   final FaultInjector injector;
   private final SimulatedProcess process = new SimulatedProcess();
-  private final DocketAssembly docket;
+  final DocketAssembly docket;
   private volatile boolean gone;
 
   SimulatedNode(DocketSettings settings, FaultInjector injector) {
@@ -71,10 +54,6 @@ final class SimulatedNode {
   /** Serves another node's connection until it ends. */
   void serve(UUID id, PeerSocket socket) {
     run(() -> docket.peers().receiver(id.toString()).ifPresent(own -> own.accept(socket)));
-  }
-
-  String logOf(String tenant) {
-    return docket.directory().logOf(tenant);
   }
 
   /** A caller's connection breaks when the node goes. */
@@ -122,52 +101,6 @@ final class SimulatedNode {
     injector.heal();
     run(docket::close);
     injector.cut();
-  }
-
-  /** By log, the entries after the given positions. */
-  Map<String, List<Entry>> readLogs(Map<String, Long> after) {
-    Map<String, List<Entry>> logs = new LinkedHashMap<>();
-    List<LogAssembly> all = new ArrayList<>(docket.logs().all());
-    Collections.reverse(all); // A deployment that is under way reaches main first.
-    for (LogAssembly log : all) {
-      long from = after.getOrDefault(log.name(), 0L);
-      logs.put(log.name(), log.engine().store().read(snapshot -> entries(snapshot, from)));
-    }
-    return logs;
-  }
-
-  /** Docket's own checks cover what the model does not: the chain, snapshots and every table. */
-  void audit(List<String> tenants) {
-    Verification verification = docket.call(VerifyLog.by(ADMIN));
-    if (!verification.ok()) {
-      throw new HistoryViolation("The log does not verify", verification.findings());
-    }
-    for (String tenant : tenants) {
-      ReplayReport replay =
-          docket.call(ReplayRecords.all(Actor.of("auditor", tenant, Roles.AUDITOR)));
-      if (!replay.agrees()) {
-        throw new HistoryViolation("A replay differs", replay);
-      }
-    }
-  }
-
-  private static List<Entry> entries(ReadSnapshot snapshot, long after) {
-    List<Entry> entries = new ArrayList<>();
-    for (long read = after; read < snapshot.position(); ) {
-      for (LogEntry entry : snapshot.log().storedPage(read, snapshot.position(), Set.of())) {
-        entries.add(
-            new Entry(
-                entry.position(),
-                entry.stream(),
-                entry.type(),
-                entry.tenant(),
-                new String(entry.metadata(), UTF_8),
-                new String(entry.payload(), UTF_8),
-                HexFormat.of().formatHex(entry.link())));
-        read = entry.position();
-      }
-    }
-    return entries;
   }
 
   private void run(Runnable work) {

@@ -33,7 +33,7 @@ final class SimulationJvm {
     writeAgentJar(jar);
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("-Xmx1g");
+    command.addAll(List.of("-Xmx1g", "-Xmn400m"));
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     // Pools and caches are sized by the processors, and a seed must mean the same on any machine.
     command.addAll(List.of("-XX:ActiveProcessorCount=1", "-Duser.timezone=UTC"));

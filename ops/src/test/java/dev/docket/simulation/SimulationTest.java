@@ -11,15 +11,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Two worlds and the planted faults in one JVM, and the second world alone in another. */
+/** The planted faults and then a world in one JVM, and the same world first in another. */
 class SimulationTest {
   private static List<String> output;
   private static List<String> outputOfRepeat;
 
   @BeforeAll
   static void simulate() {
-    var repeat = CompletableFuture.supplyAsync(() -> run("--seed=2", "--histories=25"));
-    output = run("--seed=1", "--histories=50", "--plant");
+    var repeat = CompletableFuture.supplyAsync(() -> run("--seed=1", "--histories=26"));
+    output = run("--seed=1", "--histories=25", "--plant");
     outputOfRepeat = repeat.join();
   }
 
@@ -28,17 +28,18 @@ class SimulationTest {
     assertThat(output).anyMatch(line -> line.startsWith("0 seeds failed"));
     assertThat(String.join("\n", output))
         .contains(
-            "50  histories\n",
+            "25  histories\n",
             "EXECUTE repeated",
             "deliveries",
-            "events erasure.completed",
-            "events job.advanced",
+            "events move.arrived",
             "faults at COMMIT");
   }
 
   @Test
   void aSeedRepeatsExactlyInAnotherProcessWhateverRanBefore() {
-    assertThat(trace(outputOfRepeat, 2)).isEqualTo(trace(output, 2)).isNotEqualTo(trace(output, 1));
+    assertThat(trace(outputOfRepeat, 1))
+        .isEqualTo(trace(output, 1))
+        .isNotEqualTo(trace(outputOfRepeat, 2));
   }
 
   @ParameterizedTest

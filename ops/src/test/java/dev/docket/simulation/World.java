@@ -60,7 +60,7 @@ final class World {
         runHistory(new Workload(choices, features, checker.program()));
       }
       if (audited) {
-        setUp.healthyNode().audit(tenants);
+        new Inspector(setUp.healthyNode().docket).audit(tenants);
         coverage.count("worlds verified and replayed");
       }
     }
@@ -78,7 +78,7 @@ final class World {
   }
 
   private History check(HistoryRun run, List<String> own, Instant began) {
-    Map<String, List<Entry>> logs = run.healthyNode().readLogs(checked);
+    Map<String, List<Entry>> logs = new Inspector(run.healthyNode().docket).readLogs(checked);
     var history =
         new History(
             own, began, cluster.clock.instant(), run.calls(), cluster.receiver.take(), logs);
