@@ -1,6 +1,8 @@
 package dev.docket.simulation;
 
+import java.util.Collections;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 
@@ -10,20 +12,30 @@ import java.util.Set;
  */
 enum Feature {
   SECOND_TENANT(15),
-  EFFECTS(25),
+  EFFECTS(20),
   GRAPHS(8),
-  ERASURE(10),
-  SCHEDULE(10),
-  DEPLOYMENT(3),
-  MIGRATION(4),
-  REBUILD(1),
+  ERASURE(6),
+  SCHEDULE(8),
+  DEPLOYMENT(2),
+  MIGRATION(15),
+  REBUILD(5),
   /** Only where there are two logs. */
-  MOVE(16),
+  MOVE(10),
   LOST_CONNECTIONS(50),
   LOST_MESSAGES(15),
-  PARTITION(4),
-  FREEZE(4),
-  CRASH(5);
+  PARTITION(2),
+  FREEZE(2),
+  CRASH(1);
+
+  /** A migration or a rebuild reads the whole log, so only a world's first histories have one. */
+  private static final int EARLY_HISTORIES = 5;
+
+  /** Work that takes many commits. */
+  static final Set<Feature> LONG_WORK = EnumSet.of(ERASURE, SCHEDULE, MIGRATION, REBUILD, MOVE);
+
+  static final Set<Feature> FAULTS = EnumSet.range(LOST_CONNECTIONS, CRASH);
+
+  private static final int MEETING_PERCENT = 20;
 
   private final int percent;
 
@@ -31,12 +43,18 @@ enum Feature {
     this.percent = percent;
   }
 
-  static Set<Feature> random(Random random) {
+  static Set<Feature> random(Random random, int history) {
     Set<Feature> chosen = EnumSet.noneOf(Feature.class);
     for (Feature feature : values()) {
-      if (random.nextInt(100) < feature.percent) {
+      boolean isTooLate =
+          history >= EARLY_HISTORIES && (feature == MIGRATION || feature == REBUILD);
+      if (!isTooLate && random.nextInt(100) < feature.percent) {
         chosen.add(feature);
       }
+    }
+    // Rare work and rare faults would otherwise hardly ever meet.
+    if (!Collections.disjoint(chosen, LONG_WORK) && random.nextInt(100) < MEETING_PERCENT) {
+      chosen.add(List.of(CRASH, CRASH, FREEZE, PARTITION).get(random.nextInt(4)));
     }
     return chosen;
   }

@@ -123,8 +123,9 @@ final class HistoryRun {
       }
     } else if (step instanceof Step.DeliverDue deliver) {
       cluster.node(deliver.node()).deliverDue();
-    } else if (step instanceof Step.Sleep sleep) {
-      sleep(sleep.time());
+    } else if (step instanceof Step.Delayed delayed) {
+      sleep(delayed.delay());
+      take(delayed.step());
     } else if (step instanceof Step.AdvanceClock advance) {
       cluster.clock.advance(advance.time());
     } else if (step instanceof Step.AdvanceToMidnight) {

@@ -15,7 +15,7 @@ sealed interface Step {
   /** Has a node do the background work that is due, without waiting for its next poll. */
   record DeliverDue(int node) implements Step {}
 
-  record Sleep(Duration time) implements Step {}
+  record Delayed(Duration delay, Step step) implements Step {}
 
   /** Sets the nodes' clock forward. No timeout runs meanwhile. */
   record AdvanceClock(Duration time) implements Step {}

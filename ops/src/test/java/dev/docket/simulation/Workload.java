@@ -6,6 +6,7 @@ import dev.docket.simulation.checker.History.Kind;
 import dev.docket.simulation.checker.Program;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -14,7 +15,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** The steps of one history. */
 final class Workload {
   /** Before each feature adds its own. */
-  static final int REQUESTS = 16;
+  static final int REQUESTS = 12;
 
   final Set<Feature> features;
   final List<TenantRequests> tenants = new ArrayList<>();
@@ -54,13 +55,13 @@ final class Workload {
     for (int i = 0; i < REQUESTS; i++) {
       steps.add(request());
     }
+    steps.replaceAll(step -> spread(step, 30));
     for (Feature feature : features) {
-      int after = 0;
-      for (Step step : stepsOf(feature)) { // They keep their order, and tend to be close together.
-        after =
-            choices.nextInt(
-                after, Math.min(steps.size(), after + (after == 0 ? REQUESTS - 4 : 3)) + 1);
-        steps.add(after++, step);
+      // A feature's steps keep their order, and stay close together.
+      int at = choices.nextInt(REQUESTS - 3);
+      for (Step step : stepsOf(feature)) {
+        steps.add(at, Feature.FAULTS.contains(feature) ? spread(step, 120) : step);
+        at = Math.min(steps.size(), at + choices.nextInt(1, 4));
       }
     }
     return steps;
@@ -68,6 +69,13 @@ final class Workload {
 
   static Send firstDeployment() {
     return new Send(0, Kind.DEPLOY, "", Pools.deployment(Pools.FIRST));
+  }
+
+  /** Without delays, all steps would be over while long work has only begun. */
+  private Step spread(Step step, int mostMillis) {
+    return Collections.disjoint(features, Feature.LONG_WORK) || choices.chance(30)
+        ? step
+        : new Step.Delayed(upTo(mostMillis), step);
   }
 
   private Step request() {
@@ -118,7 +126,9 @@ final class Workload {
               new Step.AdvanceToMidnight(),
               new Step.DeliverDue(anyNode()),
               choices.chance(20) ? new Step.AdvanceToMidnight() : new Step.DeliverDue(anyNode()),
-              choices.chance(20) ? new Step.Sleep(upTo(1_500)) : new Step.DeliverDue(anyNode()));
+              choices.chance(20)
+                  ? new Step.Delayed(upTo(1_500), query(tenant))
+                  : new Step.DeliverDue(anyNode()));
       case DEPLOYMENT -> {
         Send first = deployment();
         yield List.of(first, choices.chance(50) ? repeat(first) : deployment());

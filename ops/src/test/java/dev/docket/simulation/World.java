@@ -52,7 +52,7 @@ final class World {
       setUp.insist(Workload.firstDeployment());
       check(setUp, List.of(), cluster.clock.instant());
       for (int history = 0; history < histories; history++) {
-        Set<Feature> features = Feature.random(choices);
+        Set<Feature> features = Feature.random(choices, history);
         features.addAll(always);
         if (topology.logs().size() == 1) {
           features.remove(Feature.MOVE);
