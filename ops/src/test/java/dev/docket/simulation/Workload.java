@@ -55,12 +55,13 @@ final class Workload {
     for (int i = 0; i < REQUESTS; i++) {
       steps.add(request());
     }
-    steps.replaceAll(step -> spread(step, 30));
+    int paceMillis = choices.pick(List.of(20, 60, 120));
+    steps.replaceAll(step -> spread(step, paceMillis));
     for (Feature feature : features) {
       // A feature's steps keep their order, and stay close together.
       int at = choices.nextInt(REQUESTS - 3);
       for (Step step : stepsOf(feature)) {
-        steps.add(at, Feature.FAULTS.contains(feature) ? spread(step, 120) : step);
+        steps.add(at, Feature.FAULTS.contains(feature) ? spread(step, 2 * paceMillis) : step);
         at = Math.min(steps.size(), at + choices.nextInt(1, 4));
       }
     }

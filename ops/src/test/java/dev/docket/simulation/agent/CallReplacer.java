@@ -3,7 +3,9 @@ package dev.docket.simulation.agent;
 import static org.springframework.asm.Opcodes.ASM9;
 import static org.springframework.asm.Opcodes.H_INVOKESTATIC;
 import static org.springframework.asm.Opcodes.INVOKESTATIC;
+import static org.springframework.asm.Opcodes.INVOKEVIRTUAL;
 import static org.springframework.asm.Opcodes.NEW;
+import static org.springframework.asm.Opcodes.POP;
 
 import dev.docket.simulation.scheduler.Monitors;
 import dev.docket.simulation.scheduler.Replaces;
@@ -23,6 +25,9 @@ import org.springframework.asm.Type;
 
 /** Sends calls to the methods that {@link Replaces} marks, and constructs the simulated classes. */
 final class CallReplacer extends ClassVisitor {
+  /** Since Java 21 a pool starts its threads through this, which passes {@link Thread#start} by. */
+  private static final String POOL_CONTAINER = "jdk/internal/vm/SharedThreadContainer";
+
   private static final Map<String, String> SUBCLASSES = new HashMap<>();
 
   /** By owner, and then by name and descriptor. */
@@ -90,6 +95,9 @@ final class CallReplacer extends ClassVisitor {
         Handle own = replacement(owner, name, descriptor);
         if (own != null) {
           super.visitMethodInsn(INVOKESTATIC, own.getOwner(), name, own.getDesc(), false);
+        } else if (owner.equals(POOL_CONTAINER) && name.equals("start")) {
+          super.visitMethodInsn(INVOKEVIRTUAL, "java/lang/Thread", "start", "()V", false);
+          super.visitInsn(POP);
         } else if (unconstructed > 0 && name.equals("<init>") && SUBCLASSES.containsKey(owner)) {
           unconstructed--;
           super.visitMethodInsn(opcode, SUBCLASSES.get(owner), name, descriptor, false);
