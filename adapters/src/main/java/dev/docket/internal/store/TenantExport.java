@@ -48,7 +48,7 @@ final class TenantExport {
     move = MoveEvent.Move.exportOf(tenant);
     export =
         new ExportWriter(
-            out, Math.max(LogFormat.OLDEST_WRITTEN, StoreVersion.inHead(job.sql())), tenant);
+            out, StoreVersion.inHead(job.sql()), tenant);
   }
 
   /** Nothing reaches the stream unless the log has events of the tenant. */
