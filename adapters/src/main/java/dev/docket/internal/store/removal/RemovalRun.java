@@ -1,5 +1,6 @@
 package dev.docket.internal.store.removal;
 
+import org.jooq.SQLDialect;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
@@ -114,14 +115,13 @@ final class RemovalRun {
     return true;
   }
 
-  /** Returns whether there may be more. */
+  /** Returns whether there may be more. jOOQ's form of this statement is quadratic on H2. */
   private static boolean delete(JobConnection job, String table, String key, int limit) {
-    return job.sql()
-            .deleteFrom(DSL.table(DSL.name(table)))
-            .where("tenant = ?", key)
-            .limit(limit)
-            .execute()
-        == limit;
+    String statement =
+        job.sql().family() == SQLDialect.H2
+            ? "delete from %1$s where tenant = ? fetch first %2$s rows only"
+            : "delete from %1$s where ctid = any(array(select ctid from %1$s where tenant = ? limit %2$s))";
+    return job.sql().execute(statement.formatted(table, limit), key) == limit;
   }
 
   private boolean deleteUploads(JobConnection job) {
