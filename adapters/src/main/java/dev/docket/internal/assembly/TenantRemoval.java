@@ -41,10 +41,7 @@ record TenantRemoval(Logs logs, TenantDirectory directory, JobRunner jobs) {
           .begin(
               new RemovalEvent.Started(tenant, by),
               chain -> {
-                MoveStatus move = MoveStatus.in(chain);
-                if (move.movingTenant().equals(tenant)) {
-                  move.requireNone();
-                }
+                MoveStatus.in(chain).requireNone();
                 if (!log.tenants().read(own -> own.holds(tenant) || own.hasRemoved(tenant))) {
                   throw TenantNotHeld.refusal();
                 }

@@ -7,8 +7,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.error.ErrorCode;
 import dev.docket.internal.effect.EffectEnvelope;
 import dev.docket.internal.effect.EffectService;
+import dev.docket.internal.log.AbsentTenant;
 import dev.docket.internal.log.LogTail;
-import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.node.WriterRole;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.outbox.DeliveryLane;
@@ -113,7 +113,7 @@ public final class OutboxDispatcher implements AutoCloseable {
         .read(
             snapshot -> {
               var outbox = new OutboxReader(snapshot);
-              String absent = MoveStatus.in(snapshot.log()).absentTenant();
+              String absent = AbsentTenant.in(snapshot.log());
               return outbox.lanes().keySet().stream()
                   .flatMap(lane -> outbox.leased(lane, until).stream())
                   .filter(item -> !item.tenant().equals(absent))
@@ -253,7 +253,7 @@ public final class OutboxDispatcher implements AutoCloseable {
                 if (next.getValue().isAfter(now)) {
                   later.add(next.getValue());
                 } else if (isDeliverable(lane) && freeSlots(lane, busy) > 0) {
-                  paused = paused == null ? MoveStatus.in(snapshot.log()).pausedTenant() : paused;
+                  paused = paused == null ? AbsentTenant.orDrainingIn(snapshot.log()) : paused;
                   due.put(lane, head(outbox, lane, paused));
                 }
               }

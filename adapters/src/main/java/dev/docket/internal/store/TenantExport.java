@@ -46,9 +46,7 @@ final class TenantExport {
     this.stored = stored;
     log = job.log();
     move = MoveEvent.Move.exportOf(tenant);
-    export =
-        new ExportWriter(
-            out, StoreVersion.inHead(job.sql()), tenant);
+    export = new ExportWriter(out, StoreVersion.inHead(job.sql()), tenant);
   }
 
   /** Nothing reaches the stream unless the log has events of the tenant. */

@@ -4,6 +4,7 @@ import dev.docket.internal.bulk.JobKey;
 import dev.docket.internal.bulk.JobService;
 import dev.docket.internal.bulk.JobSteps;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.AbsentTenant;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.node.WriterRole;
@@ -224,7 +225,8 @@ public final class JobDispatcher implements AutoCloseable {
       return new Work(snapshot.program(), running, Optional.empty());
     }
     MoveStatus move = MoveStatus.in(snapshot.log());
-    running.removeIf(each -> each.job().tenant().equals(move.absentTenant()));
+    String absent = AbsentTenant.in(snapshot.log());
+    running.removeIf(each -> each.job().tenant().equals(absent));
     return new Work(snapshot.program(), running, firer.first(snapshot, running, move));
   }
 

@@ -12,6 +12,7 @@ import dev.docket.internal.bulk.JobKey;
 import dev.docket.internal.bulk.JobService;
 import dev.docket.internal.bulk.ScheduleKeys;
 import dev.docket.internal.deployment.Program;
+import dev.docket.internal.log.AbsentTenant;
 import dev.docket.internal.log.MoveEvent;
 import dev.docket.internal.log.MoveStatus;
 import dev.docket.internal.projection.bulk.JobReader;
@@ -81,7 +82,7 @@ record ScheduleFirer(ReadStore store, ScheduleTimes times, JobService jobs) {
     List<String> tenants =
         store.read(
             snapshot -> {
-              String absent = MoveStatus.in(snapshot.log()).absentTenant();
+              String absent = AbsentTenant.in(snapshot.log());
               return RowCountTable.tenants(snapshot, program.codec(entity).id()).stream()
                   .filter(tenant -> !tenant.equals(absent))
                   .toList();

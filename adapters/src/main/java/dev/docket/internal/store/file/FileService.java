@@ -19,6 +19,7 @@ import dev.docket.internal.json.Sha256;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.request.NameRules;
+import dev.docket.internal.store.EvidenceTable;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.MediaTypes;
 import dev.docket.internal.support.TenantLimiter;
@@ -195,7 +196,16 @@ public final class FileService {
       throw new UncheckedIOException(failure);
     }
     Instant expiresAt = clock.instant().plus(LIFETIME).truncatedTo(ChronoUnit.SECONDS);
-    writer.finish(owner.tenant(), handle, file.sha256(), expiresAt);
+    try {
+      writer.finish(owner.tenant(), handle, file.sha256(), expiresAt);
+    } catch (RefusedException refused) {
+      // A tenant that has moved still needs the bytes in a store that all logs share.
+      if (refused.problem().is(ErrorCode.ACCESS_DENIED)
+          || (TenantNotHeld.is(refused) && evidence instanceof EvidenceTable)) {
+        writer.discard(owner.tenant(), file.sha256());
+      }
+      throw refused;
+    }
     return new UploadFile.Upload(
         handle, file.name(), file.mediaType(), file.bytes(), file.sha256(), expiresAt);
   }

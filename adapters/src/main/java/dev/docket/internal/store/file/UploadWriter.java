@@ -38,6 +38,14 @@ public final class UploadWriter {
   private record Finish(String tenant, String handle, String sha256, Instant expiresAt)
       implements WriterCommand<Boolean> {}
 
+  /** It has no tenant, since the log may no longer serve the file's. */
+  private record Discard(String owner, String sha256) implements WriterCommand<Boolean> {
+    @Override
+    public String tenant() {
+      return "";
+    }
+  }
+
   /** {@code sync} makes durable what the writer has committed without an event. */
   public UploadWriter(WriterGateway writer, WriterReadModels live, Runnable sync, Clock clock) {
     this.writer = writer;
@@ -46,6 +54,7 @@ public final class UploadWriter {
     this.clock = clock;
     writer.handle(Begin.class, this::handle);
     writer.handle(Finish.class, this::handle);
+    writer.handle(Discard.class, this::handle);
   }
 
   /** From now on the file's bytes are safe from deletion. */
@@ -61,6 +70,12 @@ public final class UploadWriter {
       throw ErrorCode.STORE_UNAVAILABLE.refusal(
           "The upload was deleted while it was being stored. Send it again.");
     }
+  }
+
+  /** Has the next sweep delete bytes whose row a removal may have taken while they were stored. */
+  void discard(String tenant, String sha256) {
+    Faults.await(writer.send(new Discard(tenant, sha256)));
+    sync.run();
   }
 
   private boolean handle(Begin command) {
@@ -90,12 +105,17 @@ public final class UploadWriter {
       uploads.markStored(command.tenant(), command.handle());
       return true;
     }
-    // Bytes may have arrived since the deletion. An expired row with no name has them swept.
-    uploads.insert(
-        new Uploads.Owner(command.tenant(), "", ""),
-        UUID.randomUUID().toString(),
-        new FileValue("", "", 0, command.sha256()),
-        Instant.EPOCH);
+    return handle(new Discard(command.tenant(), command.sha256()));
+  }
+
+  /** Bytes may have arrived since the deletion. An expired row with no name has them swept. */
+  private boolean handle(Discard command) {
+    new UploadTable(live.sql())
+        .insert(
+            new Uploads.Owner(command.owner(), "", ""),
+            UUID.randomUUID().toString(),
+            new FileValue("", "", 0, command.sha256()),
+            Instant.EPOCH);
     return false;
   }
 }

@@ -1,6 +1,5 @@
 package dev.docket.internal.store.removal;
 
-import org.jooq.SQLDialect;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
@@ -23,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import org.jooq.impl.DSL;
+import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /**

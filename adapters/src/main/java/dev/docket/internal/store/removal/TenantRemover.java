@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  * holds the rebuild lock only for a step, so erasures and rebuilds take turns with it.
  */
 public final class TenantRemover implements AutoCloseable {
+  private static final Duration FIRST_POLL = Duration.ofSeconds(1);
   private static final Duration POLL_INTERVAL = Duration.ofSeconds(5);
   private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
 
@@ -64,7 +65,7 @@ public final class TenantRemover implements AutoCloseable {
     var unused =
         timer.scheduleWithFixedDelay(
             Faults.reporting("A tenant's removal will be taken up again", this::poll),
-            POLL_INTERVAL.toSeconds(),
+            FIRST_POLL.toSeconds(),
             POLL_INTERVAL.toSeconds(),
             TimeUnit.SECONDS);
   }

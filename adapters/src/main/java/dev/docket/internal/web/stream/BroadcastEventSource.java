@@ -56,8 +56,8 @@ public final class BroadcastEventSource implements EventSource {
       }
     } catch (RefusedException refused) {
       if (TenantNotHeld.is(refused) || refused.problem().is(ErrorCode.ACCESS_DENIED)) {
- // The client comes back with its last id, and reaches the tenant's next log or its refusal.
- stream.end();
+        // The client comes back with its last id, and reaches the tenant's next log or its refusal.
+        stream.end();
         return "";
       }
       if (!refused.problem().is(ErrorCode.NOT_FOUND)) {

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 final class Documents implements EvidenceStore {
   final Map<String, byte[]> held = new ConcurrentHashMap<>();
   volatile boolean deletes;
+  volatile Runnable beforePut = () -> {};
 
   @Override
   public long maxBytes() {
@@ -19,6 +20,7 @@ final class Documents implements EvidenceStore {
 
   @Override
   public void put(String tenant, String sha256, byte[] content) {
+    beforePut.run();
     held.put(sha256, content);
   }
 

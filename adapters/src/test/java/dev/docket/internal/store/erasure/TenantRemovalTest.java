@@ -22,10 +22,12 @@ import dev.docket.api.Request;
 import dev.docket.audit.ReplayRecords;
 import dev.docket.effect.ReadDomainEvents;
 import dev.docket.error.RefusedException;
+import dev.docket.file.UploadFile;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.log.LogEntry;
+import dev.docket.internal.log.PendingRemoval;
 import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.internal.log.proof.LogChecker;
@@ -55,6 +57,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,7 +139,9 @@ class TenantRemovalTest {
 
     for (Location store : List.of(location, restored)) {
       try (var shop = new Shop(store)) {
-        remover(shop).finish(ProgressListener.NONE);
+        Polling.await(
+            () -> shop.docket.engine().store().read(snapshot -> PendingRemoval.in(snapshot.log())),
+            Optional::isEmpty);
 
         assertThat(shop.tablesWith(SUBJECT)).isEmpty();
         assertThat(shop.docket.call(VerifyLog.by(ADMIN)).projections()).isNotEmpty();
@@ -181,10 +186,6 @@ class TenantRemovalTest {
       assertRefused(shop);
       assertThat(documents.held.values())
           .containsExactly(("passport of " + NAMESAKE).getBytes(UTF_8));
-      shop.clock.set(shop.clock.instant().plus(Duration.ofDays(2)));
-      shop.docket.deliverDue();
-      assertThat(shop.receiver.deliveries("south")).isNotEmpty();
-      assertThat(shop.receiver.deliveries("north")).isEmpty();
     }
     assertThat(folder.resolve("docket.mv.db"))
         .content(ISO_8859_1)
@@ -192,6 +193,39 @@ class TenantRemovalTest {
         .contains(NAMESAKE);
     try (var shop = new Shop(settings.withLog("east", Location.memory()), documents)) {
       assertRefused(shop);
+    }
+  }
+
+  @Test
+  void aFileThatIsStoredWhileItsTenantIsRemovedIsSweptAway() {
+    var documents = new Documents();
+    documents.deletes = true;
+    try (var shop = new Shop(Location.memory(), documents)) {
+      shop.deploy(
+          program().replace("visits: {type", "photo: {type: file}\n              visits: {type"));
+      shop.commit(NORTH, customer("create", "a", "name", SUBJECT));
+      documents.beforePut = () -> remove(shop, "north");
+      var photo = new ByteArrayInputStream(SUBJECT.getBytes(UTF_8));
+
+      assertThatThrownBy(() -> shop.docket.call(new UploadFile(NORTH, "a.png", "image/png", photo)))
+          .hasMessageContaining("has been removed");
+      shop.docket.deliverDue();
+
+      assertThat(documents.held).isEmpty();
+    }
+  }
+
+  @Test
+  void nothingOfATenantRunsBetweenTheStartOfItsRemovalAndTheFirstStep() {
+    try (var shop = filled(new Shop(Location.memory()))) {
+      remover(shop).close();
+      remover(shop).begin(new RemovalEvent.Started("north", ADMIN.id()), log -> {});
+      shop.clock.set(shop.clock.instant().plus(Duration.ofDays(2)));
+
+      assertThat(shop.docket.deliverDue()).isEmpty();
+
+      assertThat(shop.receiver.deliveries("south")).isNotEmpty();
+      assertThat(shop.receiver.deliveries("north")).isEmpty();
     }
   }
 
