@@ -15,6 +15,7 @@ final class LogsBench {
   /** Rounds count requests, so that a slow machine warms up as far as a fast one. */
   private static final int ROUND = Integer.getInteger("requests", 16_000);
 
+  private static final int MANY_TENANTS = Integer.getInteger("tenants", 10_000);
   private static final int SLOW_ROUND_PER_CLIENT = 150;
   private static final int ACCOUNTS_PER_LOG = 200;
   private static final int TENANTS_PER_LOG = 2;
@@ -99,14 +100,14 @@ final class LogsBench {
 
   private static void tenants(LocalPostgres postgres) throws Exception {
     table(
-        "Processor µs a request, 20,000 accounts on 2 logs",
+        text("Processor µs a request, %,d accounts on 2 logs", 2 * MANY_TENANTS),
         "10 tenants",
-        "10,000 tenants",
+        text("%,d tenants", MANY_TENANTS),
         "Ratio");
     List<Measurements> transfers = new ArrayList<>();
     List<Measurements> queries = new ArrayList<>();
-    for (int tenants : List.of(10, 10_000)) {
-      try (var ledgers = new TenantLedgers(postgres, 2, tenants, 20_000)) {
+    for (int tenants : List.of(10, MANY_TENANTS)) {
+      try (var ledgers = new TenantLedgers(postgres, 2, tenants, 2 * MANY_TENANTS)) {
         ledgers.queryEachTenant();
         transfers.add(cost(ledgers, 64));
         queries.add(cost(ledgers, 0));

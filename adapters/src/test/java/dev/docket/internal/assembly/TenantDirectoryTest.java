@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.entry;
 import dev.docket.action.ExecuteActions;
 import dev.docket.discovery.GetManifest;
 import dev.docket.error.Problem;
+import dev.docket.fixtures.scenario.SettableClock;
 import dev.docket.identity.Actor;
 import dev.docket.internal.projection.tenancy.DirectoryReader;
 import dev.docket.internal.store.DatabaseVendor;
@@ -21,7 +22,9 @@ import dev.docket.maintenance.ListTenants;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.WatchQuery;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -152,6 +155,45 @@ class TenantDirectoryTest {
       assertThat(write.join().error()).isNull();
       assertThat(read.join()).doesNotContain("on main");
       assertThat(texts(east, "acme")).containsExactly("on east");
+    }
+  }
+
+  @Test
+  void aNewLogFiresSchedulesFromWhenItWasAdded(@TempDir Path folder) {
+    var clock = new SettableClock(Instant.parse("2026-01-01T12:00:00Z"));
+    var one = DocketSettings.of(Location.folder(folder)).withClock(clock);
+    try (var docket = DocketAssembly.start(one)) {
+      docket.deployFile(
+          ProgramSource.ofText(
+              "fees.yaml",
+              """
+              blueprint: fees
+              roles: [writer]
+              modules:
+                desk:
+                  schedules:
+                    charge: {cron: "0 0 1 * *", action: pad.charge, missed: all}
+                  entities:
+                    pad:
+                      facets:
+                        identity:
+                          fields: {text: {type: string}}
+                          actions:
+                            create: {roles: [writer]}
+                            charge: {roles: ["docket:system"], set: {text: "self.text + '$'"}}
+                      projections:
+                        list: {roles: [writer], fields: [text]}
+              """));
+    }
+    clock.set(Instant.parse("2026-06-15T12:00:00Z"));
+
+    try (var docket = DocketAssembly.start(one.withLog("east", Location.memory()))) {
+      docket.directory().place("acme", "east");
+      docket.call(create("acme", "a"));
+      clock.set(Instant.parse("2026-07-02T12:00:00Z"));
+      docket.deliverDue();
+
+      assertThat(texts(docket, "acme")).containsExactly("a$");
     }
   }
 

@@ -12,13 +12,16 @@ import dev.docket.internal.bulk.ScheduleKeys;
 import dev.docket.internal.deployment.DeploymentSeed;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.deployment.Renames;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.tenancy.Membership;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -56,7 +59,12 @@ public final class ScheduleTimes {
       String key = ScheduleKeys.of(program, schedule);
       Instant last = fired.getOrDefault(key, Instant.MIN);
       Instant due = fired.containsKey(key) ? schedule.cron().next(last) : Instant.MIN;
-      Instant since = begun.computeIfAbsent(key, absent -> unchangedSince(snapshot, key, due));
+      Instant since =
+          begun.computeIfAbsent(
+              key,
+              absent ->
+                  Collections.max(
+                      List.of(unchangedSince(snapshot, key, due), logAddedAt(snapshot.log()))));
       Instant next = schedule.cron().next(last.isAfter(since) ? last : since);
       all.add(new Times(schedule, key, fired.get(key), next));
     }
@@ -101,6 +109,15 @@ public final class ScheduleTimes {
         return deployedAt;
       }
     }
+  }
+
+  /** A further log gets deployments that are older than itself, and has missed no firing. */
+  private static Instant logAddedAt(LogReader log) {
+    String named = LogFormat.CODEC.nameOf(Membership.Named.class).value();
+    return log.at(1)
+        .filter(first -> first.type().equals(named))
+        .map(LogEntry::time)
+        .orElse(Instant.MIN);
   }
 
   /** Whether the earlier program has the schedule too, with the same times and the same action. */
