@@ -17,8 +17,10 @@ import dev.docket.runtime.DocketRuntime;
 import dev.docket.spring.DocketAutoConfiguration;
 import dev.docket.value.Values;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.commandhandling.SimpleCommandBus;
 import org.axonframework.commandhandling.gateway.CommandGateway;
@@ -63,9 +65,9 @@ final class DocketLedger implements BenchmarkLedger {
 
   static void seed(DocketAssembly docket) {
     docket.deployFile(SamplePrograms.ledger());
+    List<CompletableFuture<ActionRecord>> answers = new ArrayList<>();
     for (int n = 0; n < ACCOUNTS; n++) {
-      commit(
-          docket,
+      List<ActionCommand> opening =
           List.of(
               ActionCommand.of(
                   "crm.customer.create", BenchmarkLedger.owner(n), Map.of("name", "Customer " + n)),
@@ -76,8 +78,10 @@ final class DocketLedger implements BenchmarkLedger {
               ActionCommand.of(
                   "bank.account.funds.deposit",
                   BenchmarkLedger.account(n),
-                  Map.of("amount", OPENING_CENTS / 100))));
+                  Map.of("amount", OPENING_CENTS / 100)));
+      answers.add(docket.submit(new ExecuteActions(TELLER, ActionRequest.of(opening))));
     }
+    answers.forEach(answer -> committed(answer.join()));
   }
 
   static ActionRecord commit(Docket docket, List<ActionCommand> commands) {
