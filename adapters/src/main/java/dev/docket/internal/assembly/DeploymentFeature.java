@@ -28,7 +28,8 @@ public record DeploymentFeature(DeploymentParticipant participant, ProgramVerifi
             engine.programs(),
             engine.aggregates(),
             SqlFaults::translate,
-            settings.clock()),
+            settings.clock(),
+            LogShare.in(settings).heapBytes()),
         verifier);
   }
 }

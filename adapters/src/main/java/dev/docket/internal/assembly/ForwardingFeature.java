@@ -61,7 +61,13 @@ public final class ForwardingFeature implements PeerAcceptor, AutoCloseable {
     if (settings.adapter(Forwarding.class).isEmpty()) {
       router.routeThrough(
           new CommandForwarder(
-              connector, local, this::handle, settings.clock(), settings.queueLength(), meters));
+              connector,
+              local,
+              this::handle,
+              settings.clock(),
+              settings.queueLength(),
+              LogShare.in(settings).heapBytes(),
+              meters));
       lease.announce(self -> self.withAdapters(adapterNames(settings, actions)));
       lease.afterHeartbeat(connector::follow);
       connector.follow();

@@ -22,6 +22,13 @@ final class LeasePolicy {
   private @Nullable Instant lastSeen;
   private Instant steadySince = Instant.EPOCH;
   private boolean wasOutOfTouch;
+  private List<Node> lastLive = List.of();
+
+  /**
+   * Nodes with different lists of logs may each think that the turn is theirs. So a node takes its
+   * turn once for as long as the same nodes are live.
+   */
+  private boolean hadTurn;
 
   /**
    * @param logIndex the log's place among several, by which their leases are spread over the nodes
@@ -35,6 +42,7 @@ final class LeasePolicy {
     if (lastSeen == null || Duration.between(lastSeen, now).abs().compareTo(OUT_OF_TOUCH) > 0) {
       wasOutOfTouch = lastSeen != null;
       steadySince = now;
+      hadTurn = false;
     }
     lastSeen = now;
   }
@@ -45,12 +53,14 @@ final class LeasePolicy {
   }
 
   boolean shouldTake(Roster roster, Node self) {
+    hadTurn &= roster.live().equals(lastLive);
+    lastLive = roster.live();
     if (self.address() == null || roster.leasedTo().equals(self.id())) {
       return false;
     }
     return roster
         .holder()
-        .map(holder -> self.outranks(holder) || balances(roster, self, holder))
+        .map(holder -> self.outranks(holder) || takesTurn(roster, self, holder))
         .orElseGet(
             () ->
                 trustsLapses(roster)
@@ -59,14 +69,18 @@ final class LeasePolicy {
   }
 
   /** Every log's roster has the nodes in the order of their addresses, so they take turns. */
-  private boolean balances(Roster roster, Node self, Node holder) {
+  private boolean takesTurn(Roster roster, Node self, Node holder) {
     List<Node> equals =
         roster.live().stream()
             .filter(node -> node.address() != null && node.canReplace(holder))
             .toList();
-    return logIndex.isPresent()
-        && isSteadyFor(STEADY_BEFORE_BALANCING, roster)
-        && equals.get(logIndex.getAsInt() % equals.size()).id().equals(self.id());
+    boolean takes =
+        !hadTurn
+            && logIndex.isPresent()
+            && isSteadyFor(STEADY_BEFORE_BALANCING, roster)
+            && equals.get(logIndex.getAsInt() % equals.size()).id().equals(self.id());
+    hadTurn |= takes;
+    return takes;
   }
 
   private boolean isSteadyFor(Duration span, Roster roster) {

@@ -77,6 +77,22 @@ class LeasePolicyTest {
     assertThat(takenAt(0, RENEWING)).isEqualTo(NEVER);
   }
 
+  @Test
+  void aNodeThatLosesItsTurnToAnotherTakesItAgainOnlyOnceTheNodesHaveChanged() {
+    policy = new LeasePolicy(OptionalInt.of(1));
+    assertThat(takenAt(0, RENEWING)).isEqualTo(10_000);
+    assertThat(takenAt(10_250, RENEWING)).isEqualTo(NEVER);
+    holder = node("http://a");
+    assertThat(takenAt(70_250, RENEWING)).isEqualTo(70_250);
+  }
+
+  @Test
+  void aNodeThatWasOutOfTouchTakesItsTurnAgain() {
+    policy = new LeasePolicy(OptionalInt.of(1));
+    assertThat(takenAt(0, RENEWING)).isEqualTo(10_000);
+    assertThat(takenAt(20_000, RENEWING)).isEqualTo(30_000);
+  }
+
   /** Beats for a minute, with the holder's last heartbeat as a function of the time. */
   private long takenAt(long start, LongUnaryOperator holderSeen) {
     return LongStream.iterate(start, ms -> ms < start + 60_000, ms -> ms + 250)

@@ -9,7 +9,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.FilterInputStream;
 import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.ConnectException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -48,7 +50,7 @@ final class ObservedNetwork implements PeerNetwork {
         new FilterInputStream(real.in()) {
           @Override
           public int read(byte[] bytes, int offset, int length) throws IOException {
-            int read = in.read(bytes, offset, length);
+            int read = readWithoutTimeLimit(in, bytes, offset, length);
             if (read >= MIN_REPLY_BYTES && losesReply.getAndSet(false)) {
               throw new IOException("Lost by the test");
             }
@@ -65,5 +67,15 @@ final class ObservedNetwork implements PeerNetwork {
           }
         };
     return new PeerSocket(in, out, real.closer());
+  }
+
+  /** A pause of the test's process must not break the connection. */
+  private static int readWithoutTimeLimit(InputStream in, byte[] bytes, int offset, int length)
+      throws IOException {
+    try {
+      return in.read(bytes, offset, length);
+    } catch (SocketTimeoutException paused) {
+      return readWithoutTimeLimit(in, bytes, offset, length);
+    }
   }
 }

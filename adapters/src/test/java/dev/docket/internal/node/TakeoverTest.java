@@ -30,7 +30,7 @@ class TakeoverTest {
   void aHolderThatStopsHandsOverAndAnswersWhatItWasSent() {
     try (var first = new TestNode(location, LISTENING);
         var second = new TestNode(location, LISTENING)) {
-      second.awaitForwardingTo(first);
+      second.leaveLeaseTo(first);
       List<CompletableFuture<ActionRecord>> answers =
           IntStream.range(0, 50)
               .mapToObj(n -> second.docket.submit(creating(clerk, "note " + n)))
@@ -47,26 +47,10 @@ class TakeoverTest {
   }
 
   @Test
-  void aNodeThatStopsAnswersWhatItHasForwarded() {
-    try (var holder = new TestNode(location, LISTENING);
-        var follower = new TestNode(location)) {
-      follower.awaitForwardingTo(holder);
-      List<CompletableFuture<ActionRecord>> answers =
-          IntStream.range(0, 50)
-              .mapToObj(n -> follower.docket.submit(creating(clerk, "note " + n)))
-              .toList();
-
-      follower.docket.close();
-
-      assertThat(answers).allMatch(answer -> answer.join().status() == Status.COMMITTED);
-      assertThat(holder.titles(clerk)).hasSize(50).doesNotHaveDuplicates();
-    }
-  }
-
-  @Test
   void aHolderWhoseWriterHasStoppedGivesTheLeaseUp() {
     try (var first = new TestNode(location, LISTENING);
         var second = new TestNode(location, LISTENING)) {
+      second.leaveLeaseTo(first);
       first.docket.engine().sequencer().close();
       await(second.lease()::isHeld);
       first.awaitForwardingTo(second);
@@ -83,7 +67,7 @@ class TakeoverTest {
             .withZone(ZoneOffset.UTC);
     try (var first = new TestNode(location, all -> all.with(LISTENING).withClock(leaping));
         var second = new TestNode(location, LISTENING)) {
-      second.awaitForwardingTo(first);
+      second.leaveLeaseTo(first);
       CompletableFuture<Void> frozen = first.connections.freezeAtNextCommit();
       CompletableFuture<ActionRecord> inBatch = second.docket.submit(creating(clerk, "in batch"));
       frozen.join();

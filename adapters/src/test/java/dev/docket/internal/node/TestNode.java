@@ -19,6 +19,7 @@ import dev.docket.source.ProgramSource;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -96,6 +97,14 @@ final class TestNode implements AutoCloseable {
 
   boolean forwards() {
     return docket.logs().main().forwarding().orElseThrow().forwardsTo().isPresent();
+  }
+
+  /** A slow start may have let the other's lease lapse, and this node take it. */
+  void leaveLeaseTo(TestNode holder) {
+    URI address = lease().self().address();
+    lease().announce(self -> self.withAddress(null));
+    awaitForwardingTo(holder);
+    lease().announce(self -> self.withAddress(address));
   }
 
   void awaitForwardingTo(TestNode holder) {

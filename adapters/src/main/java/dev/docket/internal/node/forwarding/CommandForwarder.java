@@ -30,7 +30,6 @@ import tools.jackson.core.JacksonException;
  */
 public final class CommandForwarder implements Docket {
   private static final Logger LOG = LoggerFactory.getLogger(CommandForwarder.class);
-  private static final long MAX_BYTES_IN_FLIGHT = Runtime.getRuntime().maxMemory() / 8;
 
   /** A command is held as objects and as JSON. */
   private static final long HEAP_PER_BYTE = 3;
@@ -48,6 +47,7 @@ public final class CommandForwarder implements Docket {
   /**
    * @param local handles any request on this node
    * @param queueLength how many commands may await the holder's answer
+   * @param heapBytes of which those commands may take an eighth
    */
   public CommandForwarder(
       HolderConnector connector,
@@ -55,16 +55,18 @@ public final class CommandForwarder implements Docket {
       LocalWriter writer,
       Clock clock,
       int queueLength,
+      long heapBytes,
       CapacityMeters meters) {
     this.connector = connector;
     this.local = local;
     this.writer = writer;
     this.clock = clock;
-    minBytes = MAX_BYTES_IN_FLIGHT / queueLength;
+    long maxBytes = heapBytes / 8;
+    minBytes = maxBytes / queueLength;
     inFlight =
         meters.limiter(
             "forwarding",
-            MAX_BYTES_IN_FLIGHT,
+            maxBytes,
             "Docket cannot take more requests just now. Nothing was written.");
     answered = counter(meters, "answered");
     declined = counter(meters, "declined");

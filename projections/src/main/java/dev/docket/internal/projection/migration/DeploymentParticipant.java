@@ -31,6 +31,7 @@ public final class DeploymentParticipant {
 
   /**
    * @param translate tells an outage of the store from the other failures of a statement
+   * @param heapBytes this log's share of the heap
    */
   public DeploymentParticipant(
       String name,
@@ -41,7 +42,8 @@ public final class DeploymentParticipant {
       ProgramCache programs,
       AggregateRepositories aggregates,
       UnaryOperator<RuntimeException> translate,
-      Clock clock) {
+      Clock clock,
+      long heapBytes) {
     this.translate = translate;
     this.name = name;
     this.store = store;
@@ -50,7 +52,7 @@ public final class DeploymentParticipant {
     this.programs = programs;
     upgrade = new UpgradeWait(store);
     committer = new DeploymentCommitter(writer, models, aggregates, clock);
-    writer.intercept(new WriteHold(models, store.tail()));
+    writer.intercept(new WriteHold(() -> models.catalog().prepared(), store.tail(), heapBytes));
   }
 
   /** Whether the last program that came from a server's file had this revision. */

@@ -5,16 +5,17 @@ import dev.docket.internal.log.LogTail;
 import dev.docket.internal.log.writer.Postponed;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
-import dev.docket.internal.projection.engine.WriterReadModels;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import org.axonframework.commandhandling.CommandMessage;
 import org.axonframework.messaging.InterceptorChain;
 import org.axonframework.messaging.MessageHandlerInterceptor;
 import org.axonframework.messaging.unitofwork.UnitOfWork;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps a prepared log's promise: it postpones the writer's commands until the deployment is
@@ -24,9 +25,9 @@ import org.axonframework.messaging.unitofwork.UnitOfWork;
 final class WriteHold implements MessageHandlerInterceptor<CommandMessage<?>> {
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
   private static final int MAX_WAITING = 10_000;
-  private static final long MAX_WAITING_BYTES = Runtime.getRuntime().maxMemory() / 8;
 
-  private final WriterReadModels models;
+  private final Supplier<ReadModelCatalog.@Nullable Prepared> promise;
+  private final long maxWaitingBytes;
   private final LogTail tail;
   private final List<CompletableFuture<Boolean>> waiting = new ArrayList<>();
   private long waitingBytes;
@@ -37,15 +38,20 @@ final class WriteHold implements MessageHandlerInterceptor<CommandMessage<?>> {
 
   private boolean overdue;
 
-  WriteHold(WriterReadModels models, LogTail tail) {
-    this.models = models;
+  /**
+   * @param promise what the log has prepared for, as the writer sees it
+   * @param heapBytes of which the commands that wait may take an eighth
+   */
+  WriteHold(Supplier<ReadModelCatalog.@Nullable Prepared> promise, LogTail tail, long heapBytes) {
+    this.promise = promise;
+    maxWaitingBytes = heapBytes / 8;
     this.tail = tail;
   }
 
   @Override
   public Object handle(UnitOfWork<? extends CommandMessage<?>> unit, InterceptorChain chain)
       throws Exception {
-    ReadModelCatalog.Prepared prepared = models.catalog().prepared();
+    ReadModelCatalog.Prepared prepared = promise.get();
     return prepared != null
             && unit.getMessage().getPayload() instanceof WriterCommand<?> command
             && !command.runsWhilePrepared()
@@ -66,7 +72,7 @@ final class WriteHold implements MessageHandlerInterceptor<CommandMessage<?>> {
           "This tenant's log has prepared for a deployment, and takes no writes until it learns the"
               + " decision from the log main. Nothing was written. Try again.");
     }
-    if (waiting.size() >= MAX_WAITING || waitingBytes >= MAX_WAITING_BYTES) {
+    if (waiting.size() >= MAX_WAITING || waitingBytes >= maxWaitingBytes) {
       throw ErrorCode.OVERLOADED.refusal(
           "Too many requests are waiting for a deployment. Nothing was written.");
     }
