@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.docket.action.ActionCommand;
 import dev.docket.action.ActionRequest;
 import dev.docket.action.ExecuteActions;
+import dev.docket.api.Docket;
 import dev.docket.bench.LocalPostgres;
 import dev.docket.client.DocketClient;
 import dev.docket.deployment.ApplyDeployment;
@@ -15,16 +16,18 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.cli.CommandResult;
-import dev.docket.internal.cli.connection.ServerClient;
+import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.node.forwarding.Forwarding;
-import dev.docket.internal.server.Server;
 import dev.docket.internal.store.DataSources;
 import dev.docket.internal.token.SharedKey;
 import dev.docket.jdbc.Location;
+import dev.docket.maintenance.VerifyLog;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.runtime.NodeSettings;
+import dev.docket.source.ProgramSource;
 import dev.docket.testing.Shared;
 import java.io.BufferedReader;
 import java.io.File;
@@ -37,21 +40,14 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
-import java.util.function.IntFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,7 +55,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Nodes of this build, in this process, give way to processes of the {@link NextBuild}. */
+/**
+ * Nodes of this build, in this process, give way to a process of the {@link NextBuild}. Requests go
+ * one at a time. {@link ClusterRun} does it under load.
+ */
 @Timeout(300)
 class RollingUpgradeTest {
   private static final List<String> LOGS = List.of("main", "east");
@@ -90,14 +89,7 @@ class RollingUpgradeTest {
 
   private final Deque<AutoCloseable> opened = new ArrayDeque<>();
   private final Map<String, String> databases = new HashMap<>();
-
-  /** The nodes that get requests. A request holds the read lock, so that a node can be drained. */
-  private final List<String> balanced = new ArrayList<>();
-
-  private final ReadWriteLock balancer = new ReentrantReadWriteLock(true);
-  private final Map<String, AtomicLong> acknowledged = new HashMap<>();
-  private final List<CompletableFuture<?>> clients = new ArrayList<>();
-  private volatile boolean loading = true;
+  private long bumps;
 
   @BeforeAll
   static void build() throws IOException {
@@ -112,59 +104,58 @@ class RollingUpgradeTest {
 
   @AfterEach
   void stop() throws Exception {
-    loading = false;
     while (!opened.isEmpty()) {
       opened.pop().close();
     }
   }
 
   @Test
-  void nodesRollUnderLoadAndTheNewFormatWaitsForTheLastOldOne() throws Exception {
+  void bothBuildsServeTogetherAndTheNewFormatWaitsForTheLastOldNode() throws Exception {
     Shared.require(
         System.getenv("DOCKET_TEST_PG") != null,
         "set DOCKET_TEST_PG where PostgreSQL is installed, to share it between builds");
     var postgres = new LocalPostgres();
     opened.push(postgres);
     LOGS.forEach(log -> databases.put(log, postgres.newDatabase()));
-    Server first = startOld();
-    Server second = startOld();
-    DocketAssembly cutOff = startCutOff();
-    startLoad(first.docket());
+    DocketAssembly first = startOld(NodeSettings.listening("127.0.0.1:0"));
+    first.startDelivery();
+    for (String tenant : LOGS) {
+      first.directory().place(tenant, tenant);
+      first.call(execute(tenant, "create"));
+    }
 
-    String next = startNext();
-    retire(first);
-    awaitRequests();
-    assertThat(upgrade(next).err()).contains("cannot read format", second.url());
+    String url = startNext();
+    Docket next = new DocketClient(URI.create(url), actor -> token(actor.tenant()));
+    bump(next, first, 2);
+    bump(first, next, 2);
+    first.close();
+    DocketAssembly returned = startOld(NodeSettings.DEFAULT);
+    // The next build tries its new event twice in each log.
+    bump(next, returned, 20);
+    bump(returned, next, 2);
+    assertThat(upgrade(url).err()).contains("cannot read format");
     assertThatThrownBy(() -> deploy(next)).hasMessageContaining("run docket upgrade");
-
-    Server returned = startOld();
-    awaitRequests();
-    retire(second);
-    retire(returned);
-    awaitRequests();
     assertThat(LOGS).allSatisfy(log -> assertThat(hasNewEvent(log)).isFalse());
     assertThat(shapeOfReceipts()).isNotEqualTo("next");
-    assertThat(cutOff.call(list("east")).rows()).hasSize(1);
 
-    assertThat(upgrade(next).out())
+    returned.close();
+    DocketAssembly cutOff = startCutOff();
+    assertThat(cutOff.call(list("east")).rows()).hasSize(1);
+    assertThat(upgrade(url).out())
         .contains("Raised to format " + NextBuild.FORMAT + ": main, east");
-    awaitRequests();
-    loading = false;
-    clients.forEach(CompletableFuture::join);
+    bump(next, next, 10);
 
     assertThat(shapeOfReceipts()).isEqualTo("next");
     for (String tenant : LOGS) {
       await(() -> hasNewEvent(tenant));
-      bump(client(next, tenant), 1);
-      assertThat(count(client(next, tenant))).isEqualTo(acknowledged.get(tenant).get());
+      assertThat(next.call(bumping(tenant, 1)).deduped()).isTrue();
       assertThatThrownBy(() -> cutOff.call(list(tenant))).hasMessage(TOO_OLD);
       assertThatThrownBy(() -> cutOff.call(execute(tenant, "bump"))).hasMessage(TOO_OLD);
     }
-    assertThat(client(next, "main").post("/admin/verify", Map.of()).path("ok").asBoolean())
-        .isTrue();
+    assertThat(next.call(VerifyLog.by(actor("main"))).findings()).isEmpty();
     deploy(next);
     await(() -> !cutOff.health().ok());
-    assertThatThrownBy(this::startOld)
+    assertThatThrownBy(() -> startOld(NodeSettings.DEFAULT))
         .isInstanceOf(StartupException.class)
         .hasMessageContaining(TOO_OLD);
   }
@@ -187,28 +178,20 @@ class RollingUpgradeTest {
     assertThatThrownBy(() -> DocketAssembly.start(DocketSettings.of(location))).hasMessage(TOO_OLD);
   }
 
-  private Server startOld() {
-    Server server =
-        Server.startIsolated(
-            Map.of(
-                "docket.db", databases.get("main"),
-                "docket.logs.east.db", databases.get("east"),
-                "docket.data", folder.toString(),
-                "docket.blueprint", folder.resolve("counting.yaml").toString(),
-                "server.port", "0"));
-    opened.push(server);
-    rebalance(() -> balanced.add(server.url()));
-    return server;
-  }
-
-  /** An old node without a heartbeat, as one that is frozen. */
-  private DocketAssembly startCutOff() {
+  private DocketAssembly startOld(Object setting) {
     DocketAssembly node =
         DocketAssembly.start(
             DocketSettings.of(Location.url(databases.get("main")))
                 .withLog("east", Location.url(databases.get("east")))
-                .with(Forwarding.OFF));
+                .with(setting));
     opened.push(node);
+    node.deployFile(ProgramSource.ofText("counting.yaml", PROGRAM));
+    return node;
+  }
+
+  /** An old node without a heartbeat, as one that is frozen. */
+  private DocketAssembly startCutOff() {
+    DocketAssembly node = startOld(Forwarding.OFF);
     node.logs().all().forEach(log -> log.engine().lease().orElseThrow().close());
     return node;
   }
@@ -233,9 +216,7 @@ class RollingUpgradeTest {
             .findFirst()
             .orElseThrow();
     new Thread(new FutureTask<>(() -> output.transferTo(Writer.nullWriter()))).start();
-    String url = serving.substring(serving.indexOf("http"));
-    rebalance(() -> balanced.add(url));
-    return url;
+    return serving.substring(serving.indexOf("http"));
   }
 
   private static ProcessBuilder next(String... arguments) {
@@ -247,78 +228,29 @@ class RollingUpgradeTest {
     return command.redirectErrorStream(true);
   }
 
-  private void retire(Server server) {
-    rebalance(() -> balanced.remove(server.url()));
-    server.close();
-  }
-
-  private void rebalance(Runnable change) {
-    balancer.writeLock().lock();
-    change.run();
-    balancer.writeLock().unlock();
-  }
-
-  /** Each log has a tenant of its name. No request is sent twice, and any failure ends a client. */
-  private void startLoad(DocketAssembly docket) {
+  /** Each log has a tenant of its name, whose counter one node bumps and the other reads. */
+  private void bump(Docket writer, Docket reader, int times) {
     for (String tenant : LOGS) {
-      docket.directory().place(tenant, tenant);
-      docket.call(execute(tenant, "create"));
-      acknowledged.put(tenant, new AtomicLong());
+      LongStream.rangeClosed(bumps + 1, bumps + times)
+          .forEach(n -> writer.call(bumping(tenant, n)));
+      assertThat(Json.tree(reader.call(list(tenant))).at("/rows/0/n").asLong())
+          .isEqualTo(bumps + times);
     }
-    for (String tenant : LOGS) {
-      clients.add(CompletableFuture.runAsync(() -> load(tenant), work -> new Thread(work).start()));
-    }
+    bumps += times;
   }
 
-  private void load(String tenant) {
-    Map<String, ServerClient> byUrl = new HashMap<>();
-    IntFunction<ServerClient> node =
-        turn ->
-            byUrl.computeIfAbsent(balanced.get(turn % balanced.size()), url -> client(url, tenant));
-    for (int n = 1; loading; n++) {
-      balancer.readLock().lock();
-      try {
-        bump(node.apply(n), n);
-        acknowledged.get(tenant).set(n);
-        assertThat(count(node.apply(n + 1))).isEqualTo(n);
-      } finally {
-        balancer.readLock().unlock();
-      }
-      LockSupport.parkNanos(Duration.ofMillis(10).toNanos());
-    }
-  }
-
-  /** Waits for enough requests that the next build tries its new event twice in each log. */
-  private void awaitRequests() {
-    for (String tenant : LOGS) {
-      long wanted = acknowledged.get(tenant).get() + 25;
-      await(
-          () -> {
-            clients.forEach(client -> client.getNow(null));
-            return acknowledged.get(tenant).get() >= wanted;
-          });
-    }
-  }
-
-  private static void bump(ServerClient client, int n) {
-    Map<String, Object> command = Map.of("action", "desk.counter.identity.bump", "id", "c");
-    client.post(
-        "/actions/execute", Map.of("idempotencyKey", "k" + n, "commands", List.of(command)));
-  }
-
-  private static long count(ServerClient client) {
-    return client.get("/entities/desk.counter/projections/list").at("/rows/0/n").asLong();
+  private static ExecuteActions bumping(String tenant, long n) {
+    return new ExecuteActions(actor(tenant), execute(tenant, "bump").request().withKey("k" + n));
   }
 
   private static CommandResult upgrade(String url) {
     return CommandResult.in(Map.of("DOCKET_TOKEN", token("operations")), "upgrade", "--url", url);
   }
 
-  private static void deploy(String url) {
-    new DocketClient(URI.create(url), actor -> token("operations"))
-        .call(
-            ApplyDeployment.of(
-                actor("operations"), PROGRAM.replace("default: 0", "default: 1"), "changed"));
+  private static void deploy(Docket node) {
+    node.call(
+        ApplyDeployment.of(
+            actor("operations"), PROGRAM.replace("default: 0", "default: 1"), "changed"));
   }
 
   private boolean hasNewEvent(String log) throws SQLException {
@@ -347,10 +279,6 @@ class RollingUpgradeTest {
 
   private static RunQuery list(String tenant) {
     return new RunQuery(actor(tenant), QueryRequest.of("desk.counter", "list"));
-  }
-
-  private static ServerClient client(String url, String tenant) {
-    return new ServerClient(url, token(tenant));
   }
 
   private static String token(String tenant) {
