@@ -170,7 +170,8 @@ public final class JdbcStore implements ReadStore {
     LogReader log = database.log(sql);
     long timeline = known.timeline();
     if (database.vendor().isShared()) {
-      if (!head.mark().equals(known.head())) {
+      // The writer may have had this commit confirmed since the transaction began.
+      if (!head.mark().equals(known.head()) && !head.mark().equals(tail.state().head())) {
         database.awaitReplicas(sql);
       }
       timeline = tail.observe(known, head.mark(), log);

@@ -151,11 +151,11 @@ public final class FaultyConnections implements UnaryOperator<DataSource> {
     return new SQLException("The connection was lost", "08006");
   }
 
-  private interface Interceptor {
+  interface Interceptor {
     Object intercept(String method, Object[] arguments, Callable<Object> call) throws Exception;
   }
 
-  private static <T> T proxy(Class<T> type, T target, Interceptor interceptor) {
+  static <T> T proxy(Class<T> type, T target, Interceptor interceptor) {
     return type.cast(
         Proxy.newProxyInstance(
             type.getClassLoader(),
