@@ -112,7 +112,8 @@ public final class Simulate implements Callable<Integer> {
       } catch (RuntimeException | AssertionError failure) {
         failed++;
         System.out.printf(
-            "Seed %d FAILED. To repeat it, give --seed %1$d --histories %d.%n", next, count);
+            "Seed %d FAILED. To repeat it, give --seed %1$d --histories %d and the same other options.%n",
+            next, count);
         failure.printStackTrace(System.out);
       }
     }
