@@ -49,6 +49,11 @@ final class CoverageCounts {
     }
   }
 
+  /** The sum of the counts whose names match a regular expression. */
+  synchronized int total(String names) {
+    return counts.keySet().stream().filter(name -> name.matches(names)).mapToInt(counts::get).sum();
+  }
+
   synchronized Map<String, Integer> counts() {
     return new TreeMap<>(counts);
   }

@@ -101,32 +101,38 @@ public final class Simulate implements Callable<Integer> {
   private boolean runHistories(Worlds worlds) {
     var coverage = new CoverageCounts();
     long startedNanos = System.nanoTime();
+    long reportedNanos = startedNanos;
     int failed = 0;
     for (int done = 0; done < histories; done += HISTORIES_IN_A_WORLD) {
       long next = seed + done / HISTORIES_IN_A_WORLD;
       int count = Math.min(HISTORIES_IN_A_WORLD, histories - done);
       try {
         String digest = worlds.run(next, count, always, coverage);
-        System.out.printf(
-            "Seed %d passed, with the trace %.16s. %s%n", next, digest, cost(startedNanos));
+        System.out.printf("Seed %d passed, with the trace %.16s.%n", next, digest);
       } catch (RuntimeException | AssertionError failure) {
         failed++;
-        System.out.printf(
-            "Seed %d FAILED. To repeat it, give --seed %1$d --histories %d and the same other options.%n",
-            next, count);
+        System.out.printf("Seed %d FAILED. To repeat it, give it with the same options.%n", next);
         failure.printStackTrace(System.out);
+      }
+      if (System.nanoTime() - reportedNanos > TimeUnit.MINUTES.toNanos(1)) {
+        reportedNanos = System.nanoTime();
+        System.out.println("So far " + summary(failed, coverage, startedNanos));
       }
     }
     coverage.counts().forEach((what, count) -> System.out.printf("%9d  %s%n", count, what));
-    System.out.printf("%d seeds failed. %s%n", failed, cost(startedNanos));
+    System.out.println(summary(failed, coverage, startedNanos));
     return failed == 0;
   }
 
-  private static String cost(long startedNanos) {
-    return "%d s have passed, and %.1f s of processor time."
+  private static String summary(int failed, CoverageCounts coverage, long startedNanos) {
+    return "%d seeds failed; %d histories, %d calls and %d faults in %d s, with %d s of processor time."
         .formatted(
+            failed,
+            coverage.total("histories"),
+            coverage.total("calls"),
+            coverage.total("faults at .*|partitions|freezes|crashes"),
             TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - startedNanos),
-            ProcessHandle.current().info().totalCpuDuration().orElseThrow().toMillis() / 1e3);
+            ProcessHandle.current().info().totalCpuDuration().orElseThrow().toSeconds());
   }
 
   private boolean isCaught(PlantedFault fault, Worlds worlds) {
@@ -139,7 +145,7 @@ public final class Simulate implements Callable<Integer> {
       System.out.printf(
           "The planted fault %s was caught in history %d: %s.%n",
           fault,
-          coverage.counts().getOrDefault("histories", 0) + 1,
+          coverage.total("histories") + 1,
           violation.getMessage().lines().findFirst().orElseThrow());
       return true;
     }

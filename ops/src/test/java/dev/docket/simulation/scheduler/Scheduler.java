@@ -32,8 +32,8 @@ public final class Scheduler {
   /** How long other threads get to end after the first has, in virtual time. */
   private static final Duration EXIT_LIMIT = Duration.ofMinutes(2);
 
-  /** How long one turn may take, in real time. */
-  private static final Duration TURN_LIMIT = Duration.ofMinutes(2);
+  /** How many real seconds one turn may take. They are counted, so a stopped JVM loses only one. */
+  private static final int TURN_LIMIT_SECONDS = 300;
 
   private static final int PREEMPT_ONE_IN = 16;
   private static final Comparator<SimulatedThread> BY_AGE =
@@ -105,12 +105,12 @@ public final class Scheduler {
   }
 
   private Throwable awaitOutcome() {
-    for (long seen = -1; seen != turns; ) {
-      seen = turns;
+    for (int seconds = 0; seconds < TURN_LIMIT_SECONDS; ) {
+      long seen = turns;
       try {
-        return outcome.get(TURN_LIMIT.toSeconds(), TimeUnit.SECONDS);
+        return outcome.get(1, TimeUnit.SECONDS);
       } catch (TimeoutException stillRunning) {
-        // The loop's condition tells slow from stuck.
+        seconds = seen == turns ? seconds + 1 : 0;
       } catch (InterruptedException | ExecutionException failure) {
         return failure;
       }
