@@ -90,13 +90,15 @@ final class PracticeWork {
   }
 
   private void addReader(String id) {
-    readers.add(id);
     send(
         "desk.reader.create",
         id,
         unusedUploads.isEmpty()
             ? Map.of("name", "Reader " + id)
             : Map.of("name", "Reader " + id, "photo", unusedUploads.remove(0)));
+    if (sent.get(sent.size() - 1).record().error() == null) { // Its upload may have expired.
+      readers.add(id);
+    }
   }
 
   private void book(String id, Instant startsAt) {
