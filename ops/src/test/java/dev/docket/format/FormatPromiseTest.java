@@ -17,10 +17,12 @@ import dev.docket.internal.assembly.Engine;
 import dev.docket.internal.assembly.OfflineMaintenance;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogFormat;
+import dev.docket.internal.log.RemovalEvent;
 import dev.docket.internal.log.proof.ExportReader;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.DatabaseVendor;
+import dev.docket.internal.store.removal.TenantRemover;
 import dev.docket.jdbc.Location;
 import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.VerifyLog;
@@ -172,7 +174,9 @@ class FormatPromiseTest {
     check("v2", open("v2", "log.ndjson"), location);
     try (var docket = DocketAssembly.start(DocketSettings.of(location))) {
       docket.call(new SearchRecords(RecordedQuery.READER, RecordFilter.ANY, null, 1));
-      docket.logs().main().remover().clear(RecordedQuery.READER.tenant(), log -> {});
+      TenantRemover remover = docket.logs().main().remover();
+      remover.begin(new RemovalEvent.Started(RecordedQuery.READER.tenant(), "admin"), log -> {});
+      remover.finish(ProgressListener.NONE);
 
       Verification verified =
           docket.call(VerifyLog.by(Actor.of("admin", "operations", Roles.ADMIN)));

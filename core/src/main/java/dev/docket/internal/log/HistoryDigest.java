@@ -11,8 +11,9 @@ public record HistoryDigest(long events, String link) {
   public static final HistoryDigest EMPTY =
       new HistoryDigest(0, HexFormat.of().formatHex(HashChain.origin()));
 
-  /** With one more event, given as a copy. */
-  public HistoryDigest after(LogEntry copy) {
+  /** With one more event, given as it was first appended or as a copy. */
+  public HistoryDigest after(LogEntry entry) {
+    LogEntry copy = entry.isCopy() ? entry : entry.copied(0);
     byte[] next = HashChain.link(HexFormat.of().parseHex(link), copy.original());
     return new HistoryDigest(events + 1, HexFormat.of().formatHex(next));
   }

@@ -65,7 +65,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The removal of the tenant north, whose values all have {@link Shop#SUBJECT} in them. */
 class TenantRemovalTest {
-  private static final RemovalEvent.Started MOVED = new RemovalEvent.Started("north", null);
+  private static final RemovalEvent.Started STARTED = new RemovalEvent.Started("north", ADMIN.id());
 
   private static Shop filled(Shop shop) {
     shop.deploy(program("marked"));
@@ -98,10 +98,12 @@ class TenantRemovalTest {
       Checkpoint before = shop.docket.call(new TakeCheckpoint(ADMIN));
       assertThat(shop.tablesWith("north")).hasSizeGreaterThan(8);
 
-      remover(shop).clear("north", log -> {});
+      remover(shop).begin(STARTED, log -> {});
+      remover(shop).finish(ProgressListener.NONE);
 
       assertThat(shop.tablesWith(SUBJECT)).isEmpty();
-      assertThat(shop.tablesWith("north")).containsExactly("log");
+      assertThat(shop.tablesWith("north"))
+          .allMatch(table -> table.equals("log") || table.endsWith("holding"));
       Verification verified = shop.docket.call(new VerifyLog(ADMIN, before, null));
       assertThat(verified.findings()).isEmpty();
       assertThat(verified.projections()).contains("receipts", "records", "history");
@@ -122,7 +124,7 @@ class TenantRemovalTest {
     byte[] export;
     try (var shop = filled(new Shop(location))) {
       remover(shop).close();
-      remover(shop).begin(MOVED, log -> {});
+      remover(shop).begin(STARTED, log -> {});
 
       shop.assertVerifies();
       shop.docket.engine().rebuild(shop.docket.engine().live().models(), ProgressListener.NONE);
@@ -151,18 +153,18 @@ class TenantRemovalTest {
   }
 
   @Test
-  void aTenantThatWasClearedFromRowsOrBlocksBeginsItsStreamsAgain(@TempDir Path folder) {
+  void aTenantThatWasClearedFromFormat1sRowsCanComeBack(@TempDir Path folder) {
     filled(new Shop(Location.folder(folder))).close();
     LogTampering.unpackIntoRows(Location.folder(folder));
-    try (var shop = new Shop(Location.folder(folder))) {
-      for (int round = 0; round < 2; round++) {
-        remover(shop).clear("north", log -> {});
-        fill(shop, NORTH, "Returned");
+    try (var shop =
+        new Shop(DocketSettings.of(Location.folder(folder)).withLog("east", Location.memory()))) {
+      shop.docket.mover().move("north", "east", ADMIN.id(), ProgressListener.NONE);
+      assertThat(shop.tablesWith(SUBJECT)).isEmpty();
+      shop.docket.mover().move("north", "main", ADMIN.id(), ProgressListener.NONE);
+      shop.commit(NORTH, customer("visit", "a"));
 
-        assertThat(shop.column("s.customer", "name", shop.position()))
-            .containsExactly("Returned", null);
-        shop.assertVerifies();
-      }
+      assertThat(shop.column("s.customer", "name", shop.position())).containsExactly(SUBJECT, null);
+      shop.assertVerifies();
     }
   }
 
@@ -219,7 +221,7 @@ class TenantRemovalTest {
   void nothingOfATenantRunsBetweenTheStartOfItsRemovalAndTheFirstStep() {
     try (var shop = filled(new Shop(Location.memory()))) {
       remover(shop).close();
-      remover(shop).begin(new RemovalEvent.Started("north", ADMIN.id()), log -> {});
+      remover(shop).begin(STARTED, log -> {});
       shop.clock.set(shop.clock.instant().plus(Duration.ofDays(2)));
 
       assertThat(shop.docket.deliverDue()).isEmpty();
@@ -251,14 +253,12 @@ class TenantRemovalTest {
   void aPayloadThatIsBlankedWithNoRemovalOrPutBackAfterOneIsFound() {
     try (var shop = filled(new Shop(Location.memory()))) {
       List<LogEntry> before = entries(shop);
-      remover(shop).clear("north", log -> {});
-      fill(shop, NORTH, "Returned");
+      remove(shop, "north");
       List<LogEntry> after = entries(shop);
       LogEntry south = first(before, "south");
       LogEntry north = first(before, "north");
-      LogEntry returned = first(after.subList(before.size(), after.size()), "north");
 
-      for (LogEntry forged : List.of(south.removed(), north, returned.removed())) {
+      for (LogEntry forged : List.of(south.removed(), north)) {
         assertThat(findings(after, forged))
             .extracting(Finding::kind, Finding::position)
             .containsExactly(tuple(Finding.Kind.ERASURE, forged.position()));

@@ -12,12 +12,16 @@ import java.util.TreeMap;
 
 /**
  * Checks that the copies which a move brought are the events that left the other log: they must add
- * up to the digest that the arrival repeats from the departure.
+ * up to the digest that the arrival repeats from the departure. A tenant that comes back must bring
+ * the history with which it left.
  */
 final class ArrivalCheck {
 
   /** By tenant, the moves that have begun to copy and have not arrived. */
   private final Map<String, Copying> open = new HashMap<>();
+
+  private final RemovalCheck removals;
+  private final DepartureCheck departures;
 
   private static final class Copying {
     /** From the first position of each unit of copies to the last. */
@@ -31,6 +35,11 @@ final class ArrivalCheck {
     }
   }
 
+  ArrivalCheck(RemovalCheck removals, DepartureCheck departures) {
+    this.removals = removals;
+    this.departures = departures;
+  }
+
   /** Whether an event may follow a gap: an arrival that continues the other log's positions. */
   static boolean justifiesGap(LoggedEvent event) {
     return event.payload() instanceof MoveEvent.Arrived arrived
@@ -41,16 +50,28 @@ final class ArrivalCheck {
     if (entry.isCopy()) {
       Copying copying = copying(entry.tenant(), entry);
       copying.history = copying.history.after(entry);
+      HistoryDigest left = departures.leftWith(entry.tenant());
+      if (copying.history.events() == left.events() && !copying.history.equals(left)) {
+        throw otherHistory(entry);
+      }
       if (!copying.holds(entry.position())) {
         copying.units.put(entry.position(), event.endOfStoredUnit());
       }
     } else if (event.payload() instanceof MoveEvent.Arriving arriving) {
+      if (removals.hasEntriesOf(arriving.move().tenant())) {
+        throw damage(entry, "The log has this tenant's events already.");
+      }
       open.put(arriving.move().tenant(), new Copying());
     } else if (event.payload() instanceof MoveEvent.Copied copied) {
       requireHistory(copied.move(), copied.history(), entry);
     } else if (event.payload() instanceof MoveEvent.Arrived arrived) {
       requireHistory(arrived.move(), arrived.history(), entry);
+      if (arrived.history().events() < departures.leftWith(arrived.move().tenant()).events()) {
+        throw otherHistory(entry);
+      }
       open.remove(arrived.move().tenant());
+    } else if (event.payload() instanceof MoveEvent.Abandoned abandoned) {
+      var unused = copying(abandoned.move().tenant(), entry);
     }
   }
 
@@ -73,6 +94,10 @@ final class ArrivalCheck {
       throw damage(entry, "No move was bringing this tenant into the log.");
     }
     return copying;
+  }
+
+  private static LogDamageException otherHistory(LogEntry entry) {
+    return damage(entry, "The tenant has not come back with the history that it left with.");
   }
 
   private static LogDamageException damage(LogEntry entry, String message) {

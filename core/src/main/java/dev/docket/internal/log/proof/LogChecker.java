@@ -37,8 +37,9 @@ public final class LogChecker implements AutoCloseable {
   private final SpillingIndex sequences = new SpillingIndex();
   private final SpillingIndex documents = new SpillingIndex();
   private final RedactionCheck redactions = new RedactionCheck();
-  private final ArrivalCheck arrivals = new ArrivalCheck();
   private final RemovalCheck removals = new RemovalCheck();
+  private final DepartureCheck departures = new DepartureCheck();
+  private final ArrivalCheck arrivals = new ArrivalCheck(removals, departures);
 
   /** By tenant, its removed entries that the checkpoint covers, until their removal is met. */
   private final Map<String, Long> removedUnderCheckpoint = new HashMap<>();
@@ -95,25 +96,32 @@ public final class LogChecker implements AutoCloseable {
       redactions.accept(entry, event, line);
     }
     arrivals.accept(entry, event);
+    departures.accept(entry, event.payload());
+    long before = position;
     position = entry.position();
     link = entry.link();
     events++;
     timeMicros = entry.timeMicros();
     leftInUnit = event.endOfStoredUnit() - position;
-    if (checkpoint != null
-        && checkpoint.position() == position
-        && !checkpoint.link().equals(link())) {
-      throw damage(
-          Kind.CHECKPOINT,
-          position,
-          "The link is not the checkpoint's. The log was rewritten here or earlier, or is another log.");
-    }
     if (checkpoint != null) {
+      requireCheckpoint(checkpoint, before);
       countRedactions(entry, event.payload(), checkpoint.position());
     }
     List<EvidenceCitation> cited = EvidenceCitation.in(event);
     citations += cited.size();
     return cited;
+  }
+
+  /** A checkpoint is of an entry, so one that falls into a gap is of another history. */
+  private void requireCheckpoint(Checkpoint kept, long before) {
+    if (before < kept.position()
+        && kept.position() <= position
+        && (kept.position() != position || !kept.link().equals(link()))) {
+      throw damage(
+          Kind.CHECKPOINT,
+          kept.position(),
+          "The link is not the checkpoint's. The log was rewritten here or earlier, or is another log.");
+    }
   }
 
   private void countRedactions(LogEntry entry, Object payload, long covered) {

@@ -47,6 +47,11 @@ final class RemovalCheck {
     underWay = starts ? tenant : null;
   }
 
+  /** Whether the tenant has entries so far that no removal so far covers. */
+  boolean hasEntriesOf(String tenant) {
+    return kept.containsKey(tenant) || removed.containsKey(tenant);
+  }
+
   boolean isUnderWay() {
     return underWay != null;
   }
