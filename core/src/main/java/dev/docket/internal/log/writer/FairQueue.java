@@ -31,8 +31,8 @@ final class FairQueue<T extends FairQueue.Item> {
   /** How many tenants with no items have their time remembered. */
   private static final int MAX_IDLE_TENANTS = 4_096;
 
-  /** After each cheaper item, a tenant's expected cost falls by one part in this many. */
-  private static final int DECAY = 16;
+  /** A tenant's expected cost is a moving average over about this many items. */
+  private static final int AVERAGED_ITEMS = 16;
 
   private final int capacity;
   private final long capacityBytes;
@@ -69,6 +69,7 @@ final class FairQueue<T extends FairQueue.Item> {
     long bytes;
     long spentNanos;
     long expectedNanos = 1;
+    int averaged;
   }
 
   /**
@@ -163,11 +164,13 @@ final class FairQueue<T extends FairQueue.Item> {
   synchronized void charge(T item, long nanos) {
     TenantQueue<T> own = queueOf(item);
     own.spentNanos += nanos;
-    own.expectedNanos = Math.max(nanos, own.expectedNanos - own.expectedNanos / DECAY);
+    own.averaged = Math.min(AVERAGED_ITEMS, own.averaged + 1);
+    own.expectedNanos = Math.max(1, own.expectedNanos + (nanos - own.expectedNanos) / own.averaged);
   }
 
   /**
-   * The time that an item is expected to take: that of the costliest of its tenant's recent items.
+   * The time that an item is expected to take: the average of its tenant's recent items. One slow
+   * item counts for little, since the writer may only have waited for a core or for the collector.
    */
   synchronized long expectedNanos(T item) {
     return queueOf(item).expectedNanos;

@@ -61,6 +61,21 @@ class FairQueueTest {
   }
 
   @Test
+  void onePauseDoesNotMakeATenantCostlyButCostlyItemsDo() throws InterruptedException {
+    for (int served = 0; served < 50; served++) {
+      serve("a1", 100_000);
+    }
+    serve("a2", 90_000_000);
+    assertThat(expectedMillis("a3")).isEqualTo(5);
+
+    serve("a3", 90_000_000);
+    assertThat(expectedMillis("a4")).isEqualTo(10);
+
+    serve("b1", 90_000_000);
+    assertThat(expectedMillis("b2")).isEqualTo(90);
+  }
+
+  @Test
   void whatIsPutBackKeepsItsPlaceInItsTenantsLine() throws InterruptedException {
     offerAll("a1", "a2");
     queue.putBack(queue.take(1, () -> false).get(0));
@@ -101,6 +116,14 @@ class FairQueueTest {
 
   private List<String> take(int limit) throws InterruptedException {
     return queue.take(limit, () -> false).stream().map(Named::name).toList();
+  }
+
+  private long expectedMillis(String name) throws InterruptedException {
+    offerAll(name);
+    Named item = queue.take(1, () -> false).get(0);
+    long nanos = queue.expectedNanos(item);
+    queue.release(item);
+    return nanos / 1_000_000;
   }
 
   private void serve(String name, long nanos) throws InterruptedException {
