@@ -13,24 +13,27 @@ import java.util.Map;
 final class LogsBench {
 
   /** Rounds count requests, so that a slow machine warms up as far as a fast one. */
-  private static final int ROUND = Integer.getInteger("requests", 16_000);
+  private static final int ROUND = Integer.getInteger("requests", 10_000);
 
   private static final int MANY_TENANTS = Integer.getInteger("tenants", 10_000);
-  private static final int SLOW_ROUND_PER_CLIENT = 150;
+  private static final int SLOW_ROUND_PER_CLIENT = 100;
   private static final int ACCOUNTS_PER_LOG = 200;
   private static final int TENANTS_PER_LOG = 2;
 
   /** A set-up under a number of clients. */
   private record Side(TenantLedgers ledgers, int clients) {}
 
+  /** Processor time for a request, and for transfers how many shared a commit. */
+  private record Cost(Measurements micros, Measurements perCommit) {}
+
   private LogsBench() {}
 
   static void run(LocalPostgres postgres) throws Exception {
     String only = System.getProperty("only", "slow,logs,tenants");
     try (var warmUp = spread(postgres, 2)) {
-      warmUp.transfer(64, 4 * ROUND);
+      warmUp.transfer(64, 6 * ROUND);
       warmUp.transfer(4, ROUND / 4);
-      warmUp.query(2 * ROUND);
+      warmUp.query(3 * ROUND);
     }
     if (only.contains("slow")) {
       slowCommits(postgres);
@@ -76,8 +79,8 @@ final class LogsBench {
   /** Each set-up runs alone, so that it pays for its own idle work and no other's. */
   private static void logs(LocalPostgres postgres) throws Exception {
     table("Processor µs a request, node and PostgreSQL", "1 log", "16 logs", "Ratio");
-    Map<Integer, Measurements> one = new HashMap<>();
-    Map<Integer, Measurements> sixteen = new HashMap<>();
+    Map<Integer, Cost> one = new HashMap<>();
+    Map<Integer, Cost> sixteen = new HashMap<>();
     try (var ledgers = spread(postgres, 1)) {
       for (int clients : List.of(2, 32, 512, 0)) {
         one.put(clients, cost(ledgers, clients));
@@ -90,11 +93,11 @@ final class LogsBench {
       }
       footprint = ledgers.footprint();
     }
-    print("Transfer, 32 clients for each log", one.get(32), sixteen.get(512));
-    print("Transfer, 2 clients for each log", one.get(2), sixteen.get(32));
-    print("Transfer, 512 clients in all", one.get(512), sixteen.get(512));
-    print("Transfer, 32 clients in all", one.get(32), sixteen.get(32));
-    print("Query of one account, 4 clients in all", one.get(0), sixteen.get(0));
+    printTransfers("32 clients for each log", one.get(32), sixteen.get(512));
+    printTransfers("2 clients for each log", one.get(2), sixteen.get(32));
+    printTransfers("512 clients in all", one.get(512), sixteen.get(512));
+    printTransfers("32 clients in all", one.get(32), sixteen.get(32));
+    print("Query of one account, 4 clients in all", one.get(0).micros(), sixteen.get(0).micros());
     System.out.println("\nWith 16 logs: " + footprint);
   }
 
@@ -104,32 +107,48 @@ final class LogsBench {
         "10 tenants",
         text("%,d tenants", MANY_TENANTS),
         "Ratio");
-    List<Measurements> transfers = new ArrayList<>();
+    List<Cost> transfers = new ArrayList<>();
     List<Measurements> queries = new ArrayList<>();
+    List<TenantLedgers.Round> placing = new ArrayList<>();
     for (int tenants : List.of(10, MANY_TENANTS)) {
       try (var ledgers = new TenantLedgers(postgres, 2, tenants, 2 * MANY_TENANTS)) {
+        placing.add(ledgers.placing());
         ledgers.queryEachTenant();
         transfers.add(cost(ledgers, 64));
-        queries.add(cost(ledgers, 0));
+        queries.add(cost(ledgers, 0).micros());
       }
     }
-    print("Transfer, 64 clients", transfers.get(0), transfers.get(1));
+    printTransfers("64 clients", transfers.get(0), transfers.get(1));
     print("Query of one account, 4 clients", queries.get(0), queries.get(1));
+    System.out.println(
+        text(
+            "%nPlacing %,d tenants: %,.0f a second, and %,.0f processor µs each.",
+            MANY_TENANTS, placing.get(1).perSecond(), placing.get(1).processorMicros()));
   }
 
   /** Of transfers from some clients, or with none of queries. */
-  private static Measurements cost(TenantLedgers ledgers, int clients) throws Exception {
-    var micros = new Measurements();
+  private static Cost cost(TenantLedgers ledgers, int clients) throws Exception {
+    var cost = new Cost(new Measurements(), new Measurements());
     for (int round = -1; round < 3; round++) {
       TenantLedgers.Round done =
           clients == 0
               ? ledgers.query(ROUND / 2)
               : ledgers.transfer(clients, Math.min(ROUND, clients * 1_000));
       if (round >= 0) {
-        micros.add(done.processorMicros());
+        cost.micros().add(done.processorMicros());
+        cost.perCommit().add(done.perCommit());
       }
     }
-    return micros;
+    return cost;
+  }
+
+  private static void printTransfers(String clients, Cost few, Cost many) {
+    print(
+        text(
+            "Transfer, %s (%.1f and %.1f to a commit)",
+            clients, few.perCommit().median(), many.perCommit().median()),
+        few.micros(),
+        many.micros());
   }
 
   private static void print(String label, Measurements few, Measurements many) {

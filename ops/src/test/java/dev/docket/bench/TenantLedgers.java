@@ -28,6 +28,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -52,9 +53,11 @@ final class TenantLedgers implements AutoCloseable {
   private final int tenants;
   private final int accountsPerTenant;
   private final SplittableRandom seeds = new SplittableRandom(1);
+  private final LongAdder commits = new LongAdder();
+  private final Round placing;
 
   /** {@code processorMicros} is for one request, in this process and the server's together. */
-  record Round(double perSecond, double processorMicros) {}
+  record Round(double perSecond, double processorMicros, double perCommit) {}
 
   TenantLedgers(LocalPostgres postgres, int logs, int tenants, int accounts) throws Exception {
     this.postgres = postgres;
@@ -69,9 +72,19 @@ final class TenantLedgers implements AutoCloseable {
     docket.deployFile(SamplePrograms.ledger());
     docket.startDelivery();
     List<String> names = docket.logs().names();
-    inParallel(tenants, tenant -> docket.directory().place("t" + tenant, names.get(tenant % logs)));
+    docket
+        .logs()
+        .all()
+        .forEach(log -> log.engine().sequencer().afterBatch(size -> commits.increment()));
+    IntConsumer place = tenant -> docket.directory().place("t" + tenant, names.get(tenant % logs));
+    placing = measure(tenants, () -> inParallel(tenants, place));
     inParallel(accounts, account -> open(account % tenants, account / tenants));
     postgres.checkpoint();
+  }
+
+  /** What it took to place the tenants, which no later round includes. */
+  Round placing() {
+    return placing;
   }
 
   private static Actor teller(int tenant) {
@@ -201,13 +214,14 @@ final class TenantLedgers implements AutoCloseable {
   private Round measure(int requests, Measurements.Work load) throws Exception {
     CpuTime server = postgres.cpuTime();
     CpuTime own = CpuTime.of(Stream.of(ProcessHandle.current()));
+    commits.reset();
     long start = System.nanoTime();
     load.run();
     double seconds = (System.nanoTime() - start) / 1e9;
     double micros =
         CpuTime.of(Stream.of(ProcessHandle.current())).microsSince(own)
             + postgres.cpuTime().microsSince(server);
-    return new Round(requests / seconds, micros / requests);
+    return new Round(requests / seconds, micros / requests, (double) requests / commits.sum());
   }
 
   private static void inParallel(int count, IntConsumer work) throws Exception {
