@@ -104,6 +104,7 @@ public final class DocketAssembly implements DocketRuntime {
             tracing);
     try {
       logs.start();
+      directory.reconcileOnOpen();
       deployments = new NodeDeployments(logs, spanning);
       closeStack.add(deployments::close);
       NodeUpgrades.install(logs, spanning);

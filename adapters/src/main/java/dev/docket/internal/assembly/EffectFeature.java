@@ -114,7 +114,7 @@ final class EffectFeature implements AutoCloseable {
         Targets.merge(settings.adapters(Targets.class)));
   }
 
-  void start() {
+  void warnOfObstacles() {
     store.read(ReadSnapshot::program).blueprint().actions().values().stream()
         .flatMap(action -> action.effects().stream())
         .flatMap(
@@ -127,6 +127,9 @@ final class EffectFeature implements AutoCloseable {
                     .stream())
         .distinct()
         .forEach(LOG::warn);
+  }
+
+  void start() {
     if (!storeIsShared) {
       dispatcher.reclaimLeases();
     }

@@ -192,7 +192,15 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
     return deployments;
   }
 
+  /** The dispatchers outlast an outage, so they start even while the store is down. */
   void startDelivery() {
+    Faults.reporting("Delivery starts while the store is down", this::prepareDelivery).run();
+    effects.start();
+    jobs.start();
+    forwarding.ifPresent(feature -> feature.delivers(true));
+  }
+
+  private void prepareDelivery() {
     // An erasure that was cut short may have effects to end, so it gets a moment first.
     var unused =
         eraser
@@ -201,9 +209,7 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
             .completeOnTimeout(false, ERASURE_GRACE_SECONDS, TimeUnit.SECONDS)
             .join();
     inbound.warnOfObstacles();
-    effects.start();
-    jobs.start();
-    forwarding.ifPresent(feature -> feature.delivers(true));
+    effects.warnOfObstacles();
   }
 
   void stopDelivery() {

@@ -84,6 +84,7 @@ public final class TenantDirectory {
       return new DirectoryReader.Entry(MAIN_LOG, 0);
     }
     reconcile(main);
+    requireReconciledIfRewound(main);
     return Faults.await(main.tenants().place(tenant, candidates.get()));
   }
 
@@ -140,6 +141,32 @@ public final class TenantDirectory {
         unlisted.removeAll(main.tenants().read(DirectoryReader::placements).keySet());
         unlisted.forEach(tenant -> Faults.await(main.tenants().place(tenant, List.of(log.name()))));
         reconciled.put(log.name(), timeline);
+      }
+    }
+  }
+
+  /**
+   * Reconciles as soon as a log opens, since that log may be down when one of its unlisted tenants
+   * next asks.
+   */
+  void reconcileOnOpen() {
+    Runnable attempt =
+        Faults.reporting(
+            "The directory will be compared with the logs later",
+            () -> logs.find(MAIN_LOG).ifPresent(this::reconcile));
+    logs.onOpen(opened -> attempt.run());
+  }
+
+  /** Once {@code main} has lost commits, a log that is down may hold any unlisted tenant. */
+  private void requireReconciledIfRewound(LogAssembly main) {
+    Long timeline = main.engine().store().tail().timeline();
+    if (timeline > 0) {
+      for (String log : main.tenants().furtherLogs()) {
+        if (!timeline.equals(reconciled.get(log))) {
+          throw ErrorCode.STORE_UNAVAILABLE.refusal(
+              "The log %s is unavailable, and may hold this tenant, since main has lost commits. Try again."
+                  .formatted(log));
+        }
       }
     }
   }

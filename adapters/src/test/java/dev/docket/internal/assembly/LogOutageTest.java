@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.discovery.GetManifest;
 import dev.docket.error.StartupException;
+import dev.docket.internal.log.LogMark;
+import dev.docket.internal.log.LogTail;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.jdbc.Location;
 import dev.docket.maintenance.VerifyLog;
@@ -28,13 +30,15 @@ class LogOutageTest {
   }
 
   @Test
-  void aLogThatGoesDownStopsOnlyItsTenants() {
+  void aLogThatGoesDownStopsOnlyTheTenantsThatItMayHold() {
     var meters = new SimpleMeterRegistry();
     try (var docket = Pads.start(settings.with(meters))) {
       List.of("on-main", "on-east", "more").forEach(tenant -> docket.call(create(tenant, "a")));
 
+      docket.logs().get("east").tenants().admit("unlisted");
       TestDatabases.setReachable(east, false);
       await(() -> !docket.health().logs().get("east").store());
+      docket.startDelivery();
 
       assertThat(docket.health().ok()).isTrue();
       assertThat(meters.get("docket.healthy").tag("log", "east").gauge().value()).isZero();
@@ -44,8 +48,23 @@ class LogOutageTest {
       assertThat(docket.call(create("on-main", "b")).error()).isNull();
       assertThat(docket.call(create("new", "a")).error()).isNull();
       assertThat(Pads.placements(docket)).containsEntry("new", "main");
+      assertThat(docket.logs().open())
+          .allMatch(log -> log.engine().lease().orElseThrow().self().delivers());
+
+      rewindMain(docket);
+      assertUnavailable(() -> docket.call(create("unlisted", "a")), "east");
+
       TestDatabases.setReachable(east, true);
+      await(() -> docket.submit(Pads.list("unlisted")).handle((rows, no) -> no == null).join());
+      assertThat(docket.directory().logOf("unlisted")).isEqualTo("east");
     }
+  }
+
+  /** Makes the node believe that main has lost commits. */
+  private static void rewindMain(DocketAssembly docket) {
+    var store = docket.logs().main().engine().store();
+    LogTail tail = store.tail();
+    store.read(snapshot -> tail.observe(tail.state(), LogMark.ORIGIN, snapshot.log()));
   }
 
   @Test

@@ -209,14 +209,20 @@ class TenantDirectoryTest {
   }
 
   @Test
-  void aTenantThatARestoredMainLacksIsNotPlacedAgain() {
-    try (var docket = Pads.start(twoLogs(DatabaseVendor.H2))) {
+  void aStartListsTheTenantsThatARestoredMainLacks(@TempDir Path folder) {
+    var settings =
+        DocketSettings.of(Location.folder(folder.resolve("main")))
+            .withLog("east", Location.folder(folder.resolve("east")));
+    try (var docket = Pads.start(settings)) {
       LogAssembly east = docket.logs().get("east");
       east.tenants().admit("acme");
       east.call(create("acme", "kept"));
+    }
 
+    try (var docket = DocketAssembly.start(settings)) {
+      assertThat(docket.logs().main().tenants().read(DirectoryReader::placements))
+          .containsOnly(entry("acme", "east"));
       assertThat(texts(docket, "acme")).containsExactly("kept");
-      assertThat(placements(docket)).containsOnly(entry("acme", "east"));
     }
   }
 
