@@ -1,6 +1,8 @@
 package dev.docket.faults;
 
 import static dev.docket.faults.FinalStateCheck.require;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.docket.faults.PatroniCluster.Loss;
 import dev.docket.internal.json.Json;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -98,8 +101,12 @@ final class ClusterRun implements RealFaults.Run {
           Collections.max(List.of(one.longestWithoutWrite(), other.longestWithoutWrite()));
       outages.add(fault, outage);
       System.out.printf(
-          "%s: %.1f s without a write, and %d of %d requests failed%n",
-          fault, outage.toMillis() / 1e3, one.failed() + other.failed(), one.sent() + other.sent());
+          "%s: %.1f s without a write. Failed, of %d requests: %s%n",
+          fault,
+          outage.toMillis() / 1e3,
+          one.sent() + other.sent(),
+          Stream.concat(one.failed().stream(), other.failed().stream())
+              .collect(groupingBy(code -> code, counting())));
     }
   }
 

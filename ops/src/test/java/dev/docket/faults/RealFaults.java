@@ -82,7 +82,7 @@ public final class RealFaults implements Callable<Integer> {
         return CommandLine.ExitCode.OK;
       } catch (AssertionError | RuntimeException failure) {
         System.out.println("FAILED after " + run + ": " + failure);
-        environment.nodes().forEach(node -> System.out.println(node.logTail()));
+        System.out.println("The servers' logs and threads are in " + environment.keepLogs());
         return CommandLine.ExitCode.SOFTWARE;
       }
     }

@@ -12,7 +12,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -203,29 +202,20 @@ final class ServerProcess {
         .orElseThrow(() -> new AssertionError("The export was not answered"));
   }
 
-  /** The end of its log, without stack frames. */
-  String logTail() {
-    try {
-      List<String> lines =
-          Files.exists(log)
-              ? Files.readAllLines(log).stream().filter(line -> !line.startsWith("    ")).toList()
-              : List.of();
-      return log.getFileName()
-          + ":\n"
-          + String.join("\n", lines.subList(Math.max(0, lines.size() - 30), lines.size()));
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
+  Path log() {
+    return log;
+  }
+
+  /** Into its log. */
+  void dumpThreads() {
+    if (process != null && process.isAlive()) {
+      signal("QUIT");
     }
   }
 
   private void requireAlive() {
     if (!process.isAlive()) {
-      throw new AssertionError(
-          log.getFileName()
-              + " ended by itself, with status "
-              + process.exitValue()
-              + ". "
-              + logTail());
+      throw new AssertionError(log.getFileName() + " ended by itself, with status " + process.exitValue());
     }
   }
 

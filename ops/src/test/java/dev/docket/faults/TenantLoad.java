@@ -5,29 +5,35 @@ import dev.docket.simulation.TenantRequests;
 import dev.docket.simulation.checker.History.Call;
 import dev.docket.simulation.checker.History.Kind;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The clients of one new tenant. They send the simulation's requests until they are closed. */
 final class TenantLoad implements AutoCloseable {
-  private static final int CLIENTS = 3;
-  private static final int MAX_PAUSE_MS = 200;
+  /** Enough that some are left to write while others wait for a frozen node or an erasure. */
+  private static final int CLIENTS = 8;
+
+  private static final int MAX_PAUSE_MS = 800;
+  private static final int RETRY_MS = 200;
 
   private final HistoryRecorder recorder;
   private final Choices choices;
   private final TenantRequests requests;
   private final List<CompletableFuture<Void>> clients;
+  private final AtomicBoolean erased = new AtomicBoolean();
   private volatile boolean closed;
   private int writes;
   private int sent;
-  private int failed;
+  private final List<String> failed = new ArrayList<>();
   private long lastWriteNanos;
   private long longestGapNanos;
 
   /** What the clients saw since the last time. A request failed if it has to be sent again. */
-  record Figures(Duration longestWithoutWrite, int sent, int failed) {}
+  record Figures(Duration longestWithoutWrite, int sent, List<String> failed) {}
 
   TenantLoad(HistoryRecorder recorder, Choices choices) {
     this.recorder = recorder;
@@ -58,10 +64,10 @@ final class TenantLoad implements AutoCloseable {
   }
 
   synchronized Figures takeFigures() {
-    var figures = new Figures(Duration.ofNanos(longestGapNanos), sent, failed);
+    var figures = new Figures(Duration.ofNanos(longestGapNanos), sent, List.copyOf(failed));
     longestGapNanos = 0;
     sent = 0;
-    failed = 0;
+    failed.clear();
     return figures;
   }
 
@@ -89,7 +95,7 @@ final class TenantLoad implements AutoCloseable {
 
   private ObjectNode action(int roll) {
     synchronized (choices) {
-      return roll == 20
+      return roll == 20 && !erased.getAndSet(true)
           ? requests.erasure()
           : roll < 26
               ? requests.signing()
@@ -103,7 +109,7 @@ final class TenantLoad implements AutoCloseable {
         "an answer to " + request,
         () -> {
           boolean answered = note(recorder.send(kind, tenant(), request));
-          BoundedWait.pause(answered ? 0 : MAX_PAUSE_MS);
+          BoundedWait.pause(answered ? 0 : RETRY_MS);
           return answered || !request.has("idempotencyKey");
         });
   }
@@ -111,7 +117,9 @@ final class TenantLoad implements AutoCloseable {
   private synchronized boolean note(Call call) {
     boolean answered = !call.inDoubt() && !call.isTurnedAway();
     sent++;
-    failed += answered ? 0 : 1;
+    if (!answered) {
+      failed.add(call.answer().path("refused").asString());
+    }
     if (call.answer().has("recordId") && !call.answer().path("deduped").asBoolean(false)) {
       long now = System.nanoTime();
       longestGapNanos = writes++ == 0 ? 0 : Math.max(longestGapNanos, now - lastWriteNanos);

@@ -22,6 +22,8 @@ import org.springframework.util.FileSystemUtils;
 
 /** A run's own folder, database and servers. All are removed when the run ends, however it ends. */
 final class TestEnvironment implements AutoCloseable {
+  private static final long DUMP_MS = 3_000;
+
   private final Path folder = Files.createTempDirectory("docket-faults-");
   private final Path disk = Files.createDirectory(folder.resolve("disk"));
   private final List<ServerProcess> started = new CopyOnWriteArrayList<>();
@@ -90,12 +92,20 @@ final class TestEnvironment implements AutoCloseable {
     return NextBuild.write(folder.resolve("next.jar"), List.of(folder.resolve("docket.jar")));
   }
 
-  boolean hasSmallDisk() {
-    return mounted;
+  /** Returns a folder that outlives the run, with each node's log and a dump of its threads. */
+  Path keepLogs() throws IOException {
+    Path kept = Files.createTempDirectory("docket-failed-");
+    nodes.forEach(ServerProcess::dumpThreads);
+    BoundedWait.pause(DUMP_MS);
+    for (ServerProcess node : nodes) {
+      if (Files.exists(node.log())) {
+ Files.copy(node.log(), kept.resolve(node.log().getFileName()));}
+    }
+    return kept;
   }
 
-  List<ServerProcess> nodes() {
-    return nodes;
+  boolean hasSmallDisk() {
+    return mounted;
   }
 
   LocalPostgres postgres() {
