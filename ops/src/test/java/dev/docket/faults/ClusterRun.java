@@ -13,6 +13,7 @@ import dev.docket.simulation.checker.History.Call;
 import dev.docket.simulation.checker.History.Kind;
 import dev.docket.simulation.checker.HistoryChecker;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -192,7 +193,7 @@ final class ClusterRun implements RealFaults.Run {
     require(raised.path("raised").size() == LOGS.size(), "A log kept its format", raised);
   }
 
-  private void check(Instant began) {
+  private void check(Instant began) throws IOException {
     for (String tenant : tenants) {
       BoundedWait.await(tenant + "'s effects", () -> hasNoPendingEffect(tenant));
       for (ServerProcess node : nodes) {
@@ -208,7 +209,6 @@ final class ClusterRun implements RealFaults.Run {
             recorder.calls(),
             receiver.attempts(),
             recorder.readLogs());
-    new HistoryChecker().check(history);
     JsonNode verified = nodes.get(0).post("/admin/verify", "{}");
     require(verified.path("ok").asBoolean(), "verify has findings", verified);
     for (String tenant : tenants) {
@@ -222,6 +222,8 @@ final class ClusterRun implements RealFaults.Run {
           "A replay differs",
           replayed);
     }
+    Files.write(environment.historyFile(), Json.bytes(history));
+    new HistoryChecker().check(history);
     outages.print();
     System.out.printf(
         "The checker, verify and replay passed %,d calls of %d tenants and %,d deliveries, in %d s.%n",

@@ -82,7 +82,8 @@ public final class RealFaults implements Callable<Integer> {
         return CommandLine.ExitCode.OK;
       } catch (AssertionError | RuntimeException failure) {
         System.out.println("FAILED after " + run + ": " + failure);
-        System.out.println("The servers' logs and threads are in " + environment.keepLogs());
+        failure.printStackTrace(System.out);
+        System.out.println("The evidence is in " + environment.keepEvidence());
         return CommandLine.ExitCode.SOFTWARE;
       }
     }

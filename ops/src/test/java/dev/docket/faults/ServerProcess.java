@@ -61,6 +61,7 @@ final class ServerProcess {
                 "-Xmx256m",
                 "-Xms128m",
                 "-XX:TieredStopAtLevel=1",
+                "-XX:CompileThresholdScaling=5",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "-Xlog:disable",
@@ -202,10 +203,6 @@ final class ServerProcess {
         .orElseThrow(() -> new AssertionError("The export was not answered"));
   }
 
-  Path log() {
-    return log;
-  }
-
   /** Into its log. */
   void dumpThreads() {
     if (process != null && process.isAlive()) {
@@ -215,7 +212,8 @@ final class ServerProcess {
 
   private void requireAlive() {
     if (!process.isAlive()) {
-      throw new AssertionError(log.getFileName() + " ended by itself, with status " + process.exitValue());
+      throw new AssertionError(
+          log.getFileName() + " ended by itself, with status " + process.exitValue());
     }
   }
 

@@ -5,6 +5,7 @@ import dev.docket.internal.cli.Main;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -92,14 +93,19 @@ final class TestEnvironment implements AutoCloseable {
     return NextBuild.write(folder.resolve("next.jar"), List.of(folder.resolve("docket.jar")));
   }
 
-  /** Returns a folder that outlives the run, with each node's log and a dump of its threads. */
-  Path keepLogs() throws IOException {
+  Path historyFile() {
+    return folder.resolve("history.json");
+  }
+
+  /** Returns a folder that outlives the run, with the history, and each node's log and threads. */
+  Path keepEvidence() throws IOException {
     Path kept = Files.createTempDirectory("docket-failed-");
     nodes.forEach(ServerProcess::dumpThreads);
     BoundedWait.pause(DUMP_MS);
-    for (ServerProcess node : nodes) {
-      if (Files.exists(node.log())) {
- Files.copy(node.log(), kept.resolve(node.log().getFileName()));}
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, "*.{log,json}")) {
+      for (Path file : files) {
+        Files.copy(file, kept.resolve(file.getFileName()));
+      }
     }
     return kept;
   }
@@ -168,6 +174,7 @@ final class TestEnvironment implements AutoCloseable {
     LedgerRequests.open(rehearsal);
     rehearsal.post("/actions/execute", LedgerRequests.Transfer.random(new Random()).request());
     rehearsal.post("/query", LedgerRequests.BALANCES);
+    rehearsal.post("/actions/execute", LedgerRequests.forCustomer("erase", 0, Map.of()));
     rehearsal.stop();
     return rehearsal.startTime().dividedBy(2);
   }

@@ -74,9 +74,9 @@ final class ModelState {
   }
 
   void deploy(List<Program> next) {
-    int bonus = program().bonus();
+    Program before = programs.isEmpty() ? next.get(0) : program();
     programs = next;
-    if (program().bonus() != bonus) {
+    if (program().bonus() != before.bonus()) {
       model.migrate(program().bonus());
     }
   }
