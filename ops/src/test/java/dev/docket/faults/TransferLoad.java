@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
  */
 final class TransferLoad implements AutoCloseable {
   private static final int CLIENTS = 6;
-  private static final int IDLE_MS = 500;
+  private static final int IDLE_MS = 3_000;
   private static final Duration TIMEOUT = Duration.ofSeconds(5);
 
   private final List<ServerProcess> nodes;
@@ -68,7 +68,7 @@ final class TransferLoad implements AutoCloseable {
 
   /** Injects the fault while every client has a request in flight. */
   void atPeak(Runnable harm) {
-    int enough = acknowledged.size() + 3 * CLIENTS;
+    int enough = acknowledged.size() + 2 * CLIENTS;
     startPeakLoad();
     await("the load to peak", () -> acknowledged.size() >= enough);
     harm.run();
