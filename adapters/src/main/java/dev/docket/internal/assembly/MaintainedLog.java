@@ -111,17 +111,19 @@ record MaintainedLog(
 
   /** The decoded events of some types, which must be rare. */
   List<LoggedEvent> events(Class<?>... types) {
-    Set<String> names = LogFormat.CODEC.namesOf(List.of(types));
+    return entries(LogFormat.CODEC.namesOf(List.of(types))).stream()
+        .map(LogFormat.CODEC::decode)
+        .toList();
+  }
+
+  /** The entries of some stored types, which must be rare and not of format 1. */
+  List<LogEntry> entries(Set<String> types) {
     return store.runJob(
         job -> {
           LogReader log = job.log();
-          List<LoggedEvent> events = new ArrayList<>();
-          log.forEach(
-              log.endOfFormat1(),
-              log.head(),
-              names,
-              entry -> events.add(LogFormat.CODEC.decode(entry)));
-          return events;
+          List<LogEntry> entries = new ArrayList<>();
+          log.forEach(log.endOfFormat1(), log.head(), types, entries::add);
+          return entries;
         });
   }
 }

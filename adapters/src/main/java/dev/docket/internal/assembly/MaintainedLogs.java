@@ -9,6 +9,7 @@ import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.proof.CheckpointSignatures;
 import dev.docket.internal.log.proof.ExportWriter;
+import dev.docket.internal.log.proof.HandOverCheck;
 import dev.docket.internal.log.proof.SeveralLogs;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ProgressListener;
@@ -29,6 +30,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,21 +78,35 @@ record MaintainedLogs(List<MaintainedLog> logs, boolean whole, @Nullable Evidenc
     if (whole) {
       between.addAll(SeveralLogs.missing(checkpoint, each.keySet()));
     }
-    if (logs.size() > 1 && each.values().stream().allMatch(Verification::ok)) {
-      between.addAll(heldTwice());
-      between.addAll(new HandOverCheck(logs).findings());
+    if (whole && each.values().stream().allMatch(Verification::ok)) {
+      List<Finding> found = disagreements();
+      if (!found.isEmpty()) { // A move between the reads of two logs makes them disagree once.
+        found.retainAll(disagreements());
+      }
+      between.addAll(found);
     }
     return SeveralLogs.join(each, between);
   }
 
-  /** Looks twice, since a tenant that moves between the reads of two logs is seen in both. */
-  private List<Finding> heldTwice() {
-    Map<String, List<String>> first = holders();
-    first.values().removeIf(holders -> holders.size() == 1);
-    if (!first.isEmpty()) {
-      first.entrySet().retainAll(holders().entrySet());
+  private List<Finding> disagreements() {
+    var handOvers = new HandOverCheck();
+    Map<String, MaintainedLog> byName = new HashMap<>();
+    for (MaintainedLog log : logs) {
+      byName.put(log.name(), log);
+      log.entries(HandOverCheck.TYPES).forEach(entry -> handOvers.accept(log.name(), entry));
     }
-    return first.entrySet().stream()
+    List<Finding> found = new ArrayList<>(logs.size() == 1 ? List.of() : heldTwice());
+    found.addAll(
+        handOvers.findings(
+            (name, anchor) ->
+                requireNonNull(byName.get(name)).link(anchor.position()).equals(anchor.link())));
+    return found;
+  }
+
+  private List<Finding> heldTwice() {
+    Map<String, List<String>> twice = holders();
+    twice.values().removeIf(holders -> holders.size() == 1);
+    return twice.entrySet().stream()
         .map(
             held ->
                 Finding.of(

@@ -21,6 +21,7 @@ import dev.docket.effect.ReadBroadcasts;
 import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.jdbc.Location;
@@ -31,6 +32,7 @@ import dev.docket.port.Outcome;
 import dev.docket.query.QueryRecord;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.WatchQuery;
+import dev.docket.runtime.DocketSettings;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,6 +94,31 @@ class ErasureTest {
       assertThat(shop.docket.call(erase).deduped()).isTrue();
       assertThat(shop.tablesWith(SUBJECT)).isEmpty();
       assertThat(documents.held).isEmpty();
+      shop.assertVerifies();
+    }
+  }
+
+  @Test
+  void oneThatIsHalfDoneMovesWithItsTenantAndIsFinishedInTheNewLog() {
+    var documents = new Documents();
+    var settings = DocketSettings.of(Location.memory()).withLog("east", Location.memory());
+    ExecuteActions erase =
+        new ExecuteActions(NORTH, ActionRequest.of(customer("erase", "a")).withKey("k"));
+    try (var shop = new Shop(settings, documents)) {
+      shop.docket.directory().place("north", "east");
+      filled(shop, INVOICES / 2);
+      shop.commit(NORTH, identify("a", "passport of " + SUBJECT), identify("b", NEIGHBOUR));
+      assertThatThrownBy(() -> shop.docket.call(erase)).hasMessageContaining("not complete yet");
+
+      shop.docket.mover().move("north", "main", ADMIN.id(), ProgressListener.NONE);
+
+      assertThat(shop.tables().get("log")).contains("erasure/north/", SUBJECT);
+      assertThat(documents.held).hasSize(2);
+      shop.assertVerifies();
+      documents.deletes = true;
+      assertThat(shop.docket.call(erase).deduped()).isTrue();
+      assertThat(shop.tablesWith(SUBJECT)).isEmpty();
+      assertThat(documents.held.values()).containsExactly(NEIGHBOUR.getBytes(UTF_8));
       shop.assertVerifies();
     }
   }

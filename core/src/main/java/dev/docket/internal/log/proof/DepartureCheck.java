@@ -35,7 +35,7 @@ final class DepartureCheck {
     if (entry.isRemoved()) {
       emptied.put(tenant, emptied.getOrDefault(tenant, HistoryDigest.EMPTY).after(entry));
     } else if (payload instanceof MoveEvent event) {
-      accept(event);
+      accept(entry, event);
     } else if (payload instanceof RemovalEvent.Started removal) {
       accept(entry, removal);
     }
@@ -46,7 +46,10 @@ final class DepartureCheck {
     return departed.getOrDefault(tenant, HistoryDigest.EMPTY);
   }
 
-  private void accept(MoveEvent event) {
+  private void accept(LogEntry entry, MoveEvent event) {
+    if (!entry.tenant().isEmpty()) {
+      throw damage(Finding.Kind.MOVE, entry, "No move writes such an event.");
+    }
     lastMove = event;
     if (event instanceof MoveEvent.Departed departure) {
       departed.put(event.move().tenant(), departure.history());

@@ -11,11 +11,13 @@ import dev.docket.proof.Finding.Kind;
 import dev.docket.proof.Verification;
 import java.io.InputStream;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -31,6 +33,7 @@ public final class ExportReader {
   private final ExportLineReader lines;
   private final LogChecker check;
   private final Sink sink;
+  private final Consumer<LogEntry> checked;
   private final Set<EvidenceCitation> uncited = new HashSet<>();
 
   /**
@@ -62,7 +65,9 @@ public final class ExportReader {
     Verification read(@Nullable String log, Function<Sink, Verification> reading);
   }
 
-  private ExportReader(ExportLineReader lines, LogChecker check, Sink sink) {
+  private ExportReader(
+      ExportLineReader lines, LogChecker check, Sink sink, Consumer<LogEntry> checked) {
+    this.checked = checked;
     this.lines = lines;
     this.check = check;
     this.sink = sink;
@@ -89,24 +94,36 @@ public final class ExportReader {
           () -> {
             throw damage;
           };
-      return readLog(lines, damaged, true, checkpoint, (entry, events) -> {});
+      return readLog(lines, damaged, true, checkpoint, (entry, events) -> {}, entry -> {});
     }
     Map<String, Verification> each = new LinkedHashMap<>();
     if (logs.isEmpty()) {
       each.put(
           SeveralLogs.MAIN,
-          handler.read(null, sink -> readLog(lines, () -> first, true, checkpoint, sink)));
+          handler.read(
+              null, sink -> readLog(lines, () -> first, true, checkpoint, sink, entry -> {})));
     }
+    var handOvers = new HandOverCheck();
     for (String log : logs) {
       boolean last = each.size() == logs.size() - 1;
       Checkpoint own = SeveralLogs.checkpointOf(log, checkpoint);
-      Verification read = handler.read(log, sink -> readLog(lines, lines::next, last, own, sink));
+      Verification read =
+          handler.read(
+              log,
+              sink ->
+                  readLog(
+                      lines, lines::next, last, own, sink, entry -> handOvers.accept(log, entry)));
       each.put(log, read);
       if (!read.ok()) {
         break;
       }
     }
-    return SeveralLogs.join(each, SeveralLogs.missing(checkpoint, logs));
+    List<Finding> between = new ArrayList<>(SeveralLogs.missing(checkpoint, logs));
+    if (each.values().stream().allMatch(Verification::ok)) {
+      // A file is read once, so a departure's target cannot be looked up.
+      between.addAll(handOvers.findings((log, target) -> true));
+    }
+    return SeveralLogs.join(each, between);
   }
 
   private static List<String> logs(ExportLine header) {
@@ -127,9 +144,10 @@ public final class ExportReader {
       Supplier<@Nullable ExportLine> header,
       boolean last,
       @Nullable Checkpoint checkpoint,
-      Sink sink) {
+      Sink sink,
+      Consumer<LogEntry> checked) {
     try (var check = new LogChecker(checkpoint)) {
-      var reader = new ExportReader(lines, check, sink);
+      var reader = new ExportReader(lines, check, sink, checked);
       Runnable reading =
           () -> {
             reader.readAll(events(header.get()));
@@ -258,6 +276,7 @@ public final class ExportReader {
       uncited.remove(document);
     }
     requireCited();
+    checked.accept(entry);
     sink.entry(entry, events);
   }
 

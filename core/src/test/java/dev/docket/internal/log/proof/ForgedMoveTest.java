@@ -18,6 +18,8 @@ import dev.docket.internal.log.StreamId;
 import dev.docket.proof.Checkpoint;
 import dev.docket.proof.Finding;
 import dev.docket.proof.Finding.Kind;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,8 +54,7 @@ class ForgedMoveTest {
 
   @Test
   void aGapCannotPassOverTheCheckpoint() {
-    log.clear();
-    lengths.clear();
+    startOver();
     arrive(List.of());
 
     assertFound(Kind.CHECKPOINT, 2);
@@ -125,9 +126,52 @@ class ForgedMoveTest {
     assertFound(Kind.ENTRY, 5);
   }
 
-  private void depart(List<LogEntry> stated) {
-    append(
-        MoveEvent.STREAM, new MoveEvent.Departed(OUT, digest(stated), new Anchor(1, ""), Map.of()));
+  @Test
+  void aMovesEventCannotBeATenants() {
+    append(OWN, new MoveEvent.Ended(OUT));
+
+    assertFound(Kind.MOVE, 3);
+  }
+
+  @Test
+  void anExportOfSeveralLogsShowsWhatArrivedToBeWhatLeft() {
+    Anchor departure = depart(history);
+    remove(null);
+    List<LogEntry> main = startOver();
+    arrive(OUT, history, departure);
+    List<LogEntry> honest = startOver();
+    arrive(OUT, history.subList(0, 1), departure);
+    List<LogEntry> shortened = startOver();
+
+    assertThat(verifyExport(honest, main)).isEmpty();
+    assertThat(verifyExport(shortened, main)).singleElement().asString().contains("does not match");
+    assertThat(verifyExport(List.of(), main)).singleElement().asString().contains("no arrival");
+  }
+
+  private static List<Finding> verifyExport(List<LogEntry> east, List<LogEntry> main) {
+    var out = new ByteArrayOutputStream();
+    ExportWriter.listLogs(out, List.of("east", "main"), 0);
+    for (List<LogEntry> entries : List.of(east, main)) {
+      long last = entries.isEmpty() ? 0 : entries.get(entries.size() - 1).position();
+      var export = new ExportWriter(out, LogFormat.VERSION, last);
+      entries.forEach(export::entry);
+      export.end();
+    }
+    return ExportReader.read(new ByteArrayInputStream(out.toByteArray()), null, (entry, all) -> {})
+        .findings();
+  }
+
+  /** Returns the log so far, and begins another. */
+  private List<LogEntry> startOver() {
+    List<LogEntry> before = List.copyOf(log);
+    log.clear();
+    lengths.clear();
+    return before;
+  }
+
+  private Anchor depart(List<LogEntry> stated) {
+    var event = new MoveEvent.Departed(OUT, digest(stated), new Anchor(1, ""), Map.of());
+    return Anchor.of(append(MoveEvent.STREAM, event));
   }
 
   private void remove(String by) {
@@ -137,9 +181,12 @@ class ForgedMoveTest {
     append(RemovalEvent.STREAM, new RemovalEvent.Completed(TENANT));
   }
 
-  /** The departure is at position 100 of the other log. */
   private void arrive(List<LogEntry> events) {
-    append(MoveEvent.STREAM, new MoveEvent.Arriving(BACK));
+    arrive(BACK, events, new Anchor(100, ""));
+  }
+
+  private void arrive(Move move, List<LogEntry> events, Anchor departure) {
+    append(MoveEvent.STREAM, new MoveEvent.Arriving(move));
     for (LogEntry event : events) {
       var origin = new Origin(event.position(), 0, 0, 0);
       LogEntry copy =
@@ -158,9 +205,9 @@ class ForgedMoveTest {
                   copy.link())
               .chainedTo(link()));
     }
-    var arrived =
-        new MoveEvent.Arrived(BACK, digest(events), new Anchor(100, ""), List.of(), "", List.of());
-    log.add(encode(101, MoveEvent.arrivals(TENANT), 0, new EventMetadata(0, null), arrived));
+    var arrived = new MoveEvent.Arrived(move, digest(events), departure, List.of(), "", List.of());
+    long position = Math.max(next(), departure.position() + 1);
+    log.add(encode(position, MoveEvent.arrivals(TENANT), 0, new EventMetadata(0, null), arrived));
   }
 
   /** An event of the tenant's in the other log. */
