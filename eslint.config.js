@@ -3,7 +3,7 @@ import globals from "globals";
 
 const parsesMarkup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "srcdoc"];
 
-const prose = "/^(?!(Docket|Bearer|Escape|Enter)\\b)[A-Z][a-z]+([ .…:]|$)/";
+const prose = "/^(?!(Docket|Content|Bearer|Escape|Enter)\\b)[A-Z][a-z]+([ .…:]|$)/";
 
 export default [
   { ignores: ["**/target/"] },
@@ -30,7 +30,9 @@ export default [
     },
   },
   {
-    files: ["adapters/src/main/resources/dev/docket/internal/web/console/{ui,session}/**"],
+    files: [
+      "adapters/src/main/resources/dev/docket/internal/web/console/{csv,forms,jobs,protocol,reports,session,ui,work}/**",
+    ],
     rules: {
       "no-restricted-syntax": [
         "error",

@@ -46,6 +46,12 @@
       <artifactId>jasperreports-fonts</artifactId>
       <version>7.1.1</version>
     </dependency>
+    <!-- The console's charts: a script and a style sheet, which Docket serves itself. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+    </dependency>
     <!-- For international mail domains. The JDK's IDN would send mail for straße.de to strasse.de. -->
     <dependency>
       <groupId>com.ibm.icu</groupId>

@@ -108,6 +108,11 @@ test("no page scrolls sideways on a phone", async ({ page, ui }) => {
   await ui.expectNoSidewaysScrolling();
 });
 
+test("a link to a renamed module's entity still leads to it", async ({ ui }) => {
+  await ui.go("work/calendar.appointment");
+  await expect(ui.title).toHaveText("Appointment");
+});
+
 test("an auditor's report on a patient is empty after an erasure", async ({ ui }) => {
   const send = (action, payload) =>
     ui.post("actions/execute", { commands: [{ action, id: "gone", payload }] });

@@ -109,6 +109,25 @@ class Console {
     return answer.json();
   }
 
+  /** Commits one command behind the page's back. */
+  act(action, id, payload) {
+    return this.post("actions/execute", { commands: [{ action, id, payload }] });
+  }
+
+  /** Lets the next such request reach the server, and withholds its answer until `lose` is called. */
+  async holdAnswer(route) {
+    let [arrive, lose] = [];
+    const arrived = new Promise((resolve) => (arrive = resolve));
+    const lost = new Promise((resolve) => (lose = resolve));
+    const hold = async (request) => {
+      arrive(await request.fetch());
+      await lost;
+      await request.abort().catch(() => {});
+    };
+    await this.page.route(`**/${route}`, hold, { times: 1 });
+    return { arrived, lose };
+  }
+
   async expectAccessible() {
     await this.page.evaluate(axe.source);
     const { violations } = await this.page.evaluate(() =>

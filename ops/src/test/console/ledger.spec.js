@@ -26,7 +26,10 @@ test("a list is searched, filtered and sorted, and a reload keeps all three", as
   await expect(page.getByText("Nothing matches")).toBeVisible();
 });
 
-test("a long list is paged both ways", async ({ page, ui }) => {
+test("a long list is paged both ways, and keeps its page and its scroll position", async ({
+  page,
+  ui,
+}) => {
   const commands = Array.from({ length: 30 }, (_, n) => ({
     action: "crm.customer.create",
     payload: { name: `Zed ${n + 10}` },
@@ -36,6 +39,16 @@ test("a long list is paged both ways", async ({ page, ui }) => {
   await ui.button("Next").click();
   await expect(page.getByText("26–30 of 30")).toBeVisible();
   await expect(ui.column(1).first()).toHaveText("Zed 35");
+  await page.setViewportSize({ width: 1280, height: 300 });
+  await ui.link("Zed 39").scrollIntoViewIfNeeded();
+  const scrolled = await page.evaluate(() => scrollY);
+  expect(scrolled).toBeGreaterThan(0);
+  await ui.link("Zed 39").click();
+  await expect(ui.title).toHaveText("Zed 39");
+  await ui.link("Customer", page.getByRole("main")).click();
+  await expect(page.getByText("26–30 of 30")).toBeVisible();
+  await expect.poll(() => page.evaluate(() => scrollY)).toBe(scrolled);
+  await page.reload();
   await ui.button("Previous").click();
   await expect(ui.rows).toHaveCount(25);
 });
@@ -46,7 +59,7 @@ test("a refusal shows as one types, and its remedies put it right", async ({ ui 
   await expect(ui.dialog).toContainText("Still needed: To, Amount");
   await ui.pick("To", "chiara", "3002");
   await ui.field("Amount").fill("2000");
-  await expect(ui.dialog).toContainText("INSUFFICIENT_FUNDS");
+  await expect(ui.dialog).toContainText("The account does not hold enough money.");
   await ui.expectAccessible();
   await ui.button("Lower the amount").click();
   await expect(ui.field("Amount")).toBeFocused();
@@ -86,7 +99,7 @@ test("a double click commits once, and so does a repeat after a lost answer", as
   await ui.button("Deposit").click();
   await ui.field("Amount").fill("1");
   await ui.submit();
-  await expect(ui.dialog).toContainText("The server did not answer");
+  await expect(ui.dialog).toContainText("No answer came");
   await ui.submit();
   await expect(ui.fact("Balance")).toHaveText("532.00");
 });
@@ -116,10 +129,11 @@ test("an update sends what changed, and does not overwrite a change that it neve
   await ui.post("actions/execute", { commands: [rename] });
   await ui.field("Full name").fill("Mine");
   await ui.submit();
-  await expect(ui.link("See the record", ui.dialog)).toBeVisible();
-  await expect(ui.dialog).toContainText("VERSION_CONFLICT");
-  await page.keyboard.press("Escape");
-  await expect(ui.title).toHaveText("F. Haddad");
+  await expect(ui.dialog).toContainText(/Farid Haddad → F\. Haddad \(yours would replace this\)/);
+  await ui.button("Go on with what I entered").click();
+  await expect(ui.field("Full name")).toHaveValue("Mine");
+  await ui.submit();
+  await expect(ui.title).toHaveText("Mine");
 });
 
 test("markup in a name or an id stays text on every page", async ({ page, ui }) => {
@@ -177,10 +191,14 @@ test("a customer sees only her own, and names another's account by its id", asyn
 }) => {
   await ui.as("ann");
   await ui.go("work/bank.account");
-  await expect(page.getByRole("navigation").getByRole("link")).toHaveText(["Account", "Program"]);
+  await expect(page.getByRole("navigation").getByRole("link")).toHaveText([
+    "Account",
+    "Jobs",
+    "Program",
+  ]);
   await expect(ui.column(1)).toHaveText(["1001", "1002"]);
   await ui.go("work/bank.account/b1");
-  await expect(page.getByText("Nothing to show")).toBeVisible();
+  await expect(page.getByText("none of your lists shows it")).toBeVisible();
   await ui.go("work/bank.account/a2");
   await ui.button("Transfer").click();
   await ui.field("To").fill("g1");
@@ -252,8 +270,150 @@ test("a search ignores accents, keeps a reader's order and stops counting", asyn
     await ui.post("actions/execute", { commands });
   }
   await ui.go("work/crm.customer?search=izmir");
-  await expect(page.getByText("1–25 of more than 1000")).toBeVisible();
+  await expect(page.getByText("1–25 of more than 1,000")).toBeVisible();
   expect((await ui.column(1).allTextContents()).slice(0, 3)).toEqual(names.toReversed());
   await page.getByRole("searchbox").fill("izmir EMILE");
   await expect(page.getByText("1–1 of 1")).toBeVisible();
+});
+
+/** Opens an account of its own for a test, and shows it. */
+async function account(ui, id, amount = "100") {
+  await ui.act("crm.customer.create", id, { name: `Owner of ${id}` });
+  await ui.act("bank.account.create", id, { number: `No ${id}`, owner: id });
+  await ui.act("bank.account.funds.deposit", id, { amount });
+  await ui.go(`work/bank.account/${id}`);
+}
+
+test("a transfer is paid once, through going back, reloading and a lost answer", async ({
+  page,
+  ui,
+}) => {
+  await account(ui, "once");
+  const held = await ui.holdAnswer("actions/execute");
+  await ui.button("Transfer").click();
+  await ui.field("To").fill("7001");
+  await ui.field("Amount").fill("60");
+  await ui.submit();
+  await held.arrived;
+  await ui.button("Go back").click();
+  await ui.button("Transfer").click();
+  await expect(ui.dialog).toContainText("This is on its way");
+  await expect(ui.field("Amount")).toBeDisabled();
+  held.lose();
+  await expect(ui.dialog).toContainText("No answer came");
+
+  await page.reload();
+  await ui.settled();
+  await ui.expectAccessible();
+  await ui.button("Send again").click();
+  await expect(ui.toast).toContainText("Transfer · Account No once: done.");
+  await expect(ui.button("Send again")).toHaveCount(0);
+  await expect(ui.fact("Balance")).toHaveText("40.00");
+});
+
+test("a user who stops waiting is told that the first attempt went through", async ({ ui }) => {
+  await account(ui, "stop");
+  (await ui.holdAnswer("actions/execute")).lose();
+  await ui.button("Deposit").click();
+  await ui.field("Amount").fill("1");
+  await ui.submit();
+  await ui.button("Stop waiting", ui.dialog).click();
+  await ui.field("Amount").fill("2");
+  await ui.submit();
+  await expect(ui.dialog).toContainText("Your earlier attempt did go through");
+  await ui.button("Go back").click();
+  await expect(ui.fact("Balance")).toHaveText("101.00");
+});
+
+test("any action shows another user's change, and Escape loses no typing", async ({ page, ui }) => {
+  await account(ui, "two");
+  await ui.button("Deposit").click();
+  await ui.field("Amount").fill("1,000.5");
+  await page.keyboard.press("Escape");
+  await ui.act("bank.account.funds.deposit", "two", { amount: "7" });
+  await ui.button("Deposit").click();
+  await expect(ui.field("Amount")).toHaveValue("1000.5");
+  await expect(ui.dialog).toContainText("100.00 → 107.00");
+  await ui.expectAccessible();
+  await ui.button("Go on with what I entered").click();
+  await ui.submit();
+  await expect(ui.fact("Balance")).toHaveText("1,107.50");
+});
+
+test("a refusal names the frozen account, and only a manager is offered to unfreeze it", async ({
+  ui,
+}) => {
+  const pay = async () => {
+    await ui.button("Transfer").click();
+    await ui.field("To").fill("no COLD");
+    await ui.field("Amount").fill("5");
+    await ui.submit();
+    await expect(ui.dialog).toContainText(
+      /Account No cold · Frozen.*The account is frozen or closed/,
+    );
+  };
+  await account(ui, "cold");
+  await account(ui, "warm");
+  await ui.as("max");
+  await ui.act("bank.account.standing.freeze", "cold");
+  await ui.as("tess");
+  await pay();
+  await expect(ui.dialog).not.toContainText("Unfreeze");
+  await ui.button("Go back").click();
+
+  await ui.as("max");
+  await pay();
+  await ui.button("Unfreeze it").click();
+  await expect(ui.dialog).toContainText("Account No cold");
+  await ui.submit();
+  await expect(ui.dialog).toContainText("Balance 95.00");
+});
+
+test("an auditor gets the printed second's version, a deleted instance, and a list's caveat", async ({
+  page,
+  ui,
+}) => {
+  await ui.act("crm.customer.create", "brief", { name: "Brief" });
+  await ui.as("max");
+  await ui.go("work/crm.customer/brief");
+  await ui.button("Delete").click();
+  await expect(ui.dialog).toContainText("Deleting cannot be undone.");
+  await expect(ui.button("Go back")).toBeFocused();
+  await ui.submit();
+  await expect(ui.title).toHaveText("Customer");
+  await account(ui, "second");
+
+  await ui.as("audrey");
+  const printed = /\d+ \w+ \d{4}, [\d:]{8}/.exec(await ui.section("Timeline").textContent())[0];
+  await ui.button("As of…").click();
+  const local = new Date(`${printed.replace("Sept", "Sep")} UTC`).toJSON().slice(0, 19);
+  await ui.field("As of").fill(local.replace(/:00$/, ""));
+  await ui.submit();
+  await expect(page.getByText(`As of ${printed}`)).toBeVisible();
+  await expect(ui.fact("Balance")).toHaveText("100.00");
+
+  await ui.go("work/crm.customer/brief");
+  await expect(ui.title).toHaveText("Brief");
+  await expect(page.getByRole("main")).toContainText("DeletedBy max");
+  await ui.go("work/bank.account?view=mine");
+  await expect(page.getByText("does not apply to auditors")).toBeVisible();
+});
+
+test.describe("in German", () => {
+  test.use({ locale: "de-DE" });
+
+  test("numbers are read and typed with a comma, and keep every digit", async ({ page, ui }) => {
+    await account(ui, "komma", "12345678901234567.89");
+    await ui.button("Deposit").click();
+    await ui.field("Amount").fill("1.000,1");
+    await ui.submit();
+    await expect(ui.fact("Balance")).toHaveText("12.345.678.901.235.567,99");
+    const read = await page.evaluate(async () => {
+      const { readNumber } = await import("./ui/numbers.js");
+      return ["1.5", "0.500", "1.500", "1 500,25", ",5", "−2", "1.50,2"].map((each) =>
+        readNumber(each),
+      );
+    });
+    expect(read).toEqual(["1.5", "0.500", "1500", "1500.25", "0.5", "-2", "1.50,2"]);
+  });
 });

@@ -30,9 +30,10 @@ test("an unavailable action says why, and offers its remedy to a role that has i
 }) => {
   await ui.go("work/freight.shipment/s2");
   await expect(ui.section("Not available now")).toContainText("The shipment is on hold.");
-  await ui.button("Release the hold").click();
-  await expect(ui.dialog).toContainText("ACCESS_DENIED");
+  await ui.button("Hold").click();
+  await expect(ui.dialog).toContainText("Still needed");
   await ui.button("Go back").click();
+  await expect(ui.button("Release the hold")).toHaveCount(0);
 
   await ui.as("sam");
   await ui.button("Release").dblclick();

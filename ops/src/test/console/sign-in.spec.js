@@ -74,7 +74,10 @@ test("a sign-in that this tab did not start is refused, as is a demo's link", as
   await expect(ui.title).toHaveText("Sign in");
 });
 
-test("a pasted token serves until the server stops taking it", async ({ page, ui }) => {
+test("a pasted token serves until the server stops taking it, and its end loses no typing", async ({
+  page,
+  ui,
+}) => {
   const paste = async (token) => {
     await page.getByLabel("Access token").fill(token);
     await ui.button("Sign in with the token").click();
@@ -85,9 +88,14 @@ test("a pasted token serves until the server stops taking it", async ({ page, ui
   await paste(`Bearer ${issuer.token()} `);
   await expect(page.getByText("Nothing here yet")).toBeVisible();
 
+  await ui.button("Create").click();
   await page.evaluate((old) => sessionStorage.setItem("docket.token", old), issuer.token(-1));
-  await page.getByRole("searchbox").fill("anything");
+  await page.getByLabel("Title", { exact: true }).fill("Not lost");
   await expect(page.getByRole("alert")).toContainText("Your session has ended");
+  await ui.expectAccessible();
+  await paste(issuer.token());
+  await expect(ui.dialog).toContainText("Ready");
+  await expect(ui.field("Title")).toHaveValue("Not lost");
 });
 
 test("an admin who is an auditor too sees what a deployment hides and would have refused", async ({

@@ -37,6 +37,26 @@ class DiscoveryFeatureTest {
       """;
 
   @Test
+  void theManifestHasFormerNamesAndTheKeysOfReports() {
+    try (DocketRuntime docket = DocketRuntime.start(DocketSettings.of(Location.memory()))) {
+      docket.deployFile(ProgramSource.ofText("doors.yaml", PROGRAM));
+      String gate =
+          """
+          gate:
+                  renamedFrom: door
+                  projections:
+                    worn: {roles: [keeper], group: {by: [{field: version, bounds: [5], as: wear}]}}
+          """;
+      docket.deployFile(ProgramSource.ofText("doors.yaml", PROGRAM.replace("door:\n", gate)));
+
+      var manifest = Json.tree(docket.call(new GetManifest(OWNER)));
+      assertThat(manifest.at("/entities/0/renamedFrom").asString()).isEqualTo("house.door");
+      assertThat(manifest.at("/projections/0/groupedBy/0/name").asString()).isEqualTo("wear");
+      assertThat(manifest.at("/projections/0/groupedBy/0/bounds")).hasToString("[5]");
+    }
+  }
+
+  @Test
   void discoveryFollowsTheLiveProgramAndKeepsToTheCallersTenant() {
     try (DocketRuntime docket = DocketRuntime.start(DocketSettings.of(Location.memory()))) {
       assertThat(docket.call(new GetManifest(OWNER)).generation()).isZero();

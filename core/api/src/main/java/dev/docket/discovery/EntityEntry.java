@@ -14,12 +14,14 @@ import org.jspecify.annotations.Nullable;
  * An entity, with its fields facet by facet in the order written, the identity facet's first.
  *
  * @param title the field that names an instance
+ * @param renamedFrom the full name that the program says it had before
  */
 public record EntityEntry(
     String entity,
     String module,
     String label,
     @Nullable String title,
+    @Nullable String renamedFrom,
     List<FacetEntry> facets,
     List<FieldEntry> fields,
     List<CollectionEntry> collections,

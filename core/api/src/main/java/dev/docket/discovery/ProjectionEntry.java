@@ -1,7 +1,9 @@
 package dev.docket.discovery;
 
 import dev.docket.query.QueryField;
+import dev.docket.value.AnyValue;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named way to read an entity.
@@ -20,7 +22,12 @@ public record ProjectionEntry(
     List<Order> sort,
     boolean history,
     boolean restricted,
-    boolean grouped) {
+    boolean grouped,
+    List<Key> groupedBy) {
+  /** A column that tells groups apart, with its bucket or its bands as the program gives them. */
+  public record Key(
+      String name, @Nullable String bucket, List<AnyValue> bounds, List<AnyValue> ages) {}
+
   /** One key of the default order, as a query would write it. */
   public record Order(String field, String dir) {}
 }

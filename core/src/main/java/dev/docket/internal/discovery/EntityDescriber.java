@@ -20,9 +20,11 @@ import dev.docket.internal.blueprint.model.Presentation;
 import dev.docket.internal.blueprint.model.Projection;
 import dev.docket.internal.blueprint.model.Report;
 import dev.docket.internal.blueprint.query.GroupChecker;
+import dev.docket.query.GroupKey;
 import dev.docket.query.QueryField;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,7 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         entity.module(),
         entity.label(),
         ifShown(name, entity.title()),
+        formerName(entity),
         entity.facets().values().stream()
             .sorted(Comparator.comparing(Facet::name, IDENTITY_FIRST))
             .map(facet -> new FacetEntry(facet.name(), ifShown(name, facet.lifecycle())))
@@ -63,6 +66,13 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         entity.uniqueKeys().stream()
             .filter(key -> key.fields().stream().allMatch(field -> visibility.shows(name, field)))
             .toList());
+  }
+
+  private @Nullable String formerName(Entity entity) {
+    String module = requireNonNull(program.modules().get(entity.module())).renamedFrom();
+    return entity.renamedFrom() != null || module == null
+        ? entity.renamedFrom()
+        : module + entity.name().substring(entity.module().length());
   }
 
   private FieldEntry field(Entity entity, Field field) {
@@ -131,7 +141,19 @@ record EntityDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
                 .toList(),
         projection.history(),
         projection.where() != null,
-        report != null);
+        report != null,
+        report == null
+            ? List.of()
+            : report.group().by().stream().map(EntityDescriber::key).toList());
+  }
+
+  private static ProjectionEntry.Key key(GroupKey key) {
+    String bucket = key.bucket() == null ? null : key.bucket().name().toLowerCase(Locale.ROOT);
+    return new ProjectionEntry.Key(
+        key.as(),
+        bucket,
+        requireNonNullElse(key.bounds(), List.of()),
+        requireNonNullElse(key.ages(), List.of()));
   }
 
   private List<QueryField> columns(Entity entity, Projection projection) {

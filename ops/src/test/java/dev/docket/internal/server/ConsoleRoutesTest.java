@@ -36,6 +36,12 @@ class ConsoleRoutesTest {
         .endsWith("connect-src 'self'");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"uplot.js", "uplot.css"})
+  void theChartLibraryIsServedFromTheJar(String file) throws Exception {
+    assertThat(get("/console/lib/" + file).body()).containsIgnoringCase("uplot");
+  }
+
   @Test
   void anUnchangedFileIsNotSentAgain() throws Exception {
     String tag = get("/console/main.js").headers().firstValue("ETag").orElseThrow();

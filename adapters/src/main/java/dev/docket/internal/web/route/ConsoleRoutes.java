@@ -41,11 +41,16 @@ final class ConsoleRoutes {
           "css", "text/css;charset=UTF-8",
           "svg", "image/svg+xml");
 
+  private static final String FOLDER = "/dev/docket/internal/web/console";
+  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+  private static final Map<String, String> LIBRARIES =
+      Map.of("/lib/uplot.js", UPLOT + "uPlot.esm.js", "/lib/uplot.css", UPLOT + "uPlot.min.css");
+
   /** With no Trusted Types policy allowed, the browser refuses to parse any string as markup. */
   private static final String POLICY =
       "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; base-uri 'none';"
           + " form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script';"
-          + " trusted-types 'none'; connect-src 'self'";
+          + " trusted-types 'none'; frame-src blob:; connect-src 'self'";
 
   private final SignIn signIn;
   private final String policy;
@@ -125,7 +130,7 @@ final class ConsoleRoutes {
     ClassPathResource file =
         name.matches()
             ? new ClassPathResource(
-                "/dev/docket/internal/web/console" + name.group(), ConsoleRoutes.class)
+                LIBRARIES.getOrDefault(name.group(), FOLDER + name.group()), ConsoleRoutes.class)
             : null;
     if (file == null || !file.exists()) {
       throw ErrorCode.NOT_FOUND.refusal("The console has no such file.");

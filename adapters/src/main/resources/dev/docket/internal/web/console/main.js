@@ -1,12 +1,16 @@
 import { pages } from "./pages.js";
 import { Catalog } from "./protocol/catalog.js";
-import { problemOf, server } from "./protocol/http.js";
+import { problemOf, whenUnauthenticated } from "./protocol/http.js";
+import { Intent, intents } from "./protocol/intent.js";
 import { demoPass, enterDemo } from "./session/demo.js";
 import { returnFromIssuer } from "./session/oidc.js";
 import { forget, token } from "./session/session.js";
+import { signInAgain } from "./session/sign-in-again.js";
 import { signInPage } from "./session/sign-in.js";
-import { fill } from "./ui/dom.js";
+import { fill, h } from "./ui/dom.js";
 import { t } from "./ui/messages.js";
+import { button, problemNotice } from "./ui/parts.js";
+import { recall, remember } from "./ui/place.js";
 import { Shell } from "./ui/shell.js";
 import { applyTheme } from "./ui/theme.js";
 
@@ -15,6 +19,7 @@ let shell;
 
 async function start() {
   const restarted = shell !== undefined;
+  shell?.close();
   shell = undefined;
   try {
     await enterDemo();
@@ -28,25 +33,45 @@ async function start() {
       await askToSignIn();
     }
   } catch (failure) {
-    await askToSignIn(problemOf(failure).message);
+    const problem = problemOf(failure);
+    if (problem.retryable && token()) {
+      const again = problemNotice(problem, button(t("Try again"), start));
+      fill(document.body, h("main", { class: "sign-in", role: "alert" }, again));
+    } else {
+      await askToSignIn(problem.message);
+    }
   }
 }
 
 /** @param {string} [reason] */
 async function askToSignIn(reason) {
+  shell?.close();
   shell = undefined;
   fill(document.body, await signInPage(start, reason));
 }
 
-/** @param {string} [reason] */
-function signOut(reason) {
+function signOut() {
+  Intent.forgetTyping();
   forget();
-  askToSignIn(reason);
+  askToSignIn();
 }
 
-server.addEventListener("unauthenticated", () =>
-  shell ? signOut(t("Your session has ended. Sign in again.")) : forget(),
-);
-addEventListener("hashchange", () => (demoPass() ? start() : shell?.showPage()));
+whenUnauthenticated(async () => {
+  const signedIn = shell && (await signInAgain(shell.catalog.actor));
+  if (!signedIn) {
+    forget();
+    if (shell) {
+      askToSignIn();
+    }
+  }
+  return Boolean(signedIn);
+});
+addEventListener("hashchange", ({ oldURL }) => {
+  if (!recall("from")) {
+    remember("from", new URL(oldURL).hash);
+  }
+  return demoPass() ? start() : shell?.showPage();
+});
+intents.addEventListener("change", () => shell?.drawUnanswered());
 applyTheme();
 start();

@@ -1,6 +1,7 @@
 import { recordPage } from "./audit/record.js";
 import { recordsPage } from "./audit/records.js";
 import { replayPage } from "./audit/replay.js";
+import { jobPage, jobsPage } from "./jobs/job-pages.js";
 import { clusterPage, clustersPage } from "./operate/clusters.js";
 import { deploymentsPage } from "./operate/deployments.js";
 import { effectsPage } from "./operate/effects.js";
@@ -18,6 +19,8 @@ import { listPage } from "./work/list.js";
 const ROUTES = {
   "work/*": listPage,
   "work/*/*": instancePage,
+  jobs: jobsPage,
+  "jobs/*": jobPage,
   records: recordsPage,
   "records/*": recordPage,
   replay: replayPage,
@@ -36,6 +39,7 @@ const ROUTES = {
  */
 export function pages(catalog) {
   const { auditor, operator, admin } = catalog;
+  const actsOnMany = catalog.capabilities.actions.some(({ kind }) => kind !== "create");
   /** @type {(shown: boolean, label: string, name: string) => Pages["menu"][string]} */
   const link = (shown, label, name) => (shown ? [{ label, icon: name, to: href([name]) }] : []);
   return {
@@ -51,6 +55,7 @@ export function pages(catalog) {
         ...link(auditor, t("What if"), "replay"),
       ],
       [t("Operate")]: [
+        ...link(operator || auditor || actsOnMany, t("Jobs"), "jobs"),
         ...link(true, t("Program"), "program"),
         ...link(admin || auditor, t("Deployments"), "deployments"),
         ...link(operator || auditor, t("Clusters"), "clusters"),

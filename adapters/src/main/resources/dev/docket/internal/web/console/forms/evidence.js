@@ -1,17 +1,17 @@
 import { Refusal } from "../protocol/http.js";
-import { h, newId } from "../ui/dom.js";
 import { size, words } from "../ui/format.js";
 import { t } from "../ui/messages.js";
 import { Field } from "./field.js";
+import { fileHelp, fileInput } from "./file-input.js";
 
 /** @param {EvidenceEntry} entry */
 export function evidenceField({ name, mediaTypes, maxBytes, conditional }) {
-  const input = h("input", { id: newId(), type: "file", accept: mediaTypes.join(",") });
+  const input = fileInput(mediaTypes.join(","));
   const field = new Field(
     {
       label: words(name),
       note: conditional ? t("Needed in some cases") : t("Required"),
-      help: `${mediaTypes.join(", ") || t("Any file")}, up to ${size(maxBytes)}`,
+      help: fileHelp(mediaTypes, maxBytes),
     },
     { element: input, input },
   );
@@ -22,7 +22,7 @@ export function evidenceField({ name, mediaTypes, maxBytes, conditional }) {
     if (file && file.size > maxBytes) {
       throw new Refusal({
         code: "EVIDENCE_INVALID",
-        message: `The file is larger than ${size(maxBytes)}.`,
+        message: t("The file is larger than {size}.", { size: size(maxBytes) }),
         details: { evidence: name },
       });
     }
@@ -31,7 +31,7 @@ export function evidenceField({ name, mediaTypes, maxBytes, conditional }) {
     );
   }
 
-  return { name, field, read };
+  return { name, field, read, chosen: () => Boolean(input.files?.length) };
 }
 
 /**
@@ -42,6 +42,7 @@ const base64 = (file) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read. Choose it again.`));
+    reader.onerror = () =>
+      reject(new Error(t("{name} cannot be read. Choose it again.", { name: file.name })));
     reader.readAsDataURL(file);
   });

@@ -1,6 +1,8 @@
 import { fill, h, newId } from "../ui/dom.js";
 import { muted } from "../ui/parts.js";
 
+/** @import { Control } from "./scalar.js" */
+
 /** A labelled control, with a place for its error message. */
 export class Field {
   #fault = h("p", { class: "fault", id: newId() });
@@ -10,12 +12,13 @@ export class Field {
 
   /**
    * @param {{label: string, note?: string, help?: string}} text
-   * @param {{element: HTMLElement, input: HTMLElement}} control
+   * @param {{element: HTMLElement, input: HTMLElement, settle?: Control["settle"]}} control
    */
-  constructor({ label, note, help }, { element, input }) {
+  constructor({ label, note, help }, { element, input, settle }) {
     const advice = h("p", { class: "help", id: newId() }, help);
     this.label = label;
     this.input = input;
+    this.settle = settle;
     input.setAttribute("aria-describedby", `${this.#fault.id} ${advice.id}`);
     this.element = h(
       "div",

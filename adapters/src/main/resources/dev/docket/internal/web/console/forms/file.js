@@ -1,20 +1,11 @@
-import { Refusal, upload } from "../protocol/http.js";
-import { fill, h, newId } from "../ui/dom.js";
+import { problemOf, upload } from "../protocol/http.js";
+import { fill, h } from "../ui/dom.js";
 import { size, text } from "../ui/format.js";
 import { t } from "../ui/messages.js";
 import { button } from "../ui/parts.js";
+import { fileInput } from "./file-input.js";
 
 /** @import { Control } from "./scalar.js" */
-
-/** @type {WeakMap<Element, Promise<void>>} the upload of each input's chosen file */
-const uploads = new WeakMap();
-
-/**
- * Waits until every file that was chosen in a form has been uploaded, and fails if one could not be.
- * @param {HTMLElement} form
- */
-export const uploaded = (form) =>
-  Promise.all([...form.querySelectorAll("input[type=file]")].map((input) => uploads.get(input)));
 
 /**
  * Uploads a file as soon as it is chosen, and reads as its handle.
@@ -23,19 +14,27 @@ export const uploaded = (form) =>
  * @returns {Control}
  */
 export function fileControl(entry, stored) {
-  const input = h("input", { id: newId(), type: "file", accept: entry.mediaTypes?.join(",") });
+  const input = fileInput(entry.mediaTypes?.join(","));
   const current = h("div", { class: "row" });
   let value = stored ?? undefined;
+  /** @type {Promise<string | undefined> | undefined} */
+  let uploading;
 
-  /** @param {File} file */
-  async function send(file) {
-    if (file.size > (entry.maxBytes ?? Infinity)) {
-      const message = `${file.name} is larger than ${size(entry.maxBytes ?? 0)}.`;
-      throw new Refusal({ code: "TOO_LARGE", message });
+  /** An upload that fails is tried again when the form next needs it. */
+  async function send() {
+    const file = input.files?.[0];
+    if (file && file.size > (entry.maxBytes ?? Infinity)) {
+      return t("The file is larger than {size}.", { size: size(entry.maxBytes ?? 0) });
     }
-    const handle = await upload(file);
-    if (input.files?.[0] === file) {
-      value = handle;
+    try {
+      const handle = file && (await upload(file));
+      if (handle && input.files?.[0] === file) {
+        value = handle;
+      }
+      return undefined;
+    } catch (failure) {
+      uploading = undefined;
+      return problemOf(failure).message;
     }
   }
 
@@ -47,14 +46,13 @@ export function fileControl(entry, stored) {
   }
 
   input.addEventListener("input", () => {
-    const file = input.files?.[0];
     value = stored ?? undefined;
-    const sent = file ? send(file) : Promise.resolve();
-    sent.catch(() => {}); // The form's next preflight reports it.
-    uploads.set(input, sent);
+    uploading = send();
   });
   if (stored != null) {
-    fill(current, h("bdi", {}, text(entry, stored)), button(t("Remove"), remove, "small"));
+    const name = typeof stored === "string" ? t("The file that you chose") : text(entry, stored);
+    fill(current, h("bdi", {}, name), button(t("Remove"), remove, "small"));
   }
-  return { element: h("div", { class: "stack" }, current, input), input, read: () => value };
+  const element = h("div", { class: "stack" }, current, input);
+  return { element, input, read: () => value, settle: () => (uploading ??= send()) };
 }

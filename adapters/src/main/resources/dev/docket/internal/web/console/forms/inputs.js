@@ -1,15 +1,18 @@
 // An action's inputs as a tree of editors: values, rows of named inputs, and lists of either.
 
 import { fill, h, newId } from "../ui/dom.js";
-import { plain, size, ZONE } from "../ui/format.js";
+import { plain, text, ZONE } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/messages.js";
+import { number } from "../ui/numbers.js";
 import { button, iconButton } from "../ui/parts.js";
 import { Field } from "./field.js";
+import { fileHelp } from "./file-input.js";
 import { fileControl } from "./file.js";
 import { scalarControl } from "./scalar.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
+/** @import { Control } from "./scalar.js" */
 
 /**
  * @typedef {object} Editor
@@ -55,7 +58,9 @@ function editor(catalog, input, value) {
     return rowEditor(catalog, input.fields, /** @type {JsonObject} */ (value ?? {}));
   }
   const control =
-    input.type === "file" ? fileControl(input, value) : scalarControl(catalog, input, value);
+    input.type === "file"
+      ? fileControl(input, value)
+      : keepingEmpty(input, scalarControl(catalog, input, value));
   const needed = input.required && input.default === undefined;
   control.input.ariaRequired = String(needed);
   const note = needed ? t("Required") : "";
@@ -63,18 +68,45 @@ function editor(catalog, input, value) {
   return { element: field.element, read: control.read, fields: (path) => [[path, field]] };
 }
 
+/**
+ * An absent input takes its default, so an emptied one must not be sent as absent. Text is sent
+ * empty, and no other type has an empty value.
+ * @param {InputEntry} input
+ * @param {Control} control
+ * @returns {Control}
+ */
+function keepingEmpty(input, control) {
+  const { element, input: box, read, settle } = control;
+  if (input.default == null) {
+    return control;
+  }
+  if (input.type === "string") {
+    return { element, input: box, read: () => read() ?? "" };
+  }
+  const fault = t("This cannot be empty. Its usual value is {value}.", {
+    value: text(input, input.default),
+  });
+  return {
+    element,
+    input: box,
+    read: () => read() ?? null,
+    settle: async () => (read() === undefined ? fault : settle?.()),
+  };
+}
+
 /** @param {InputEntry} input */
 function help({ type, min, max, mediaTypes, maxBytes }) {
   if (maxBytes) {
-    return `${mediaTypes?.join(", ") ?? t("Any file")}, up to ${size(maxBytes)}`;
+    return fileHelp(mediaTypes, maxBytes);
   }
   if (type === "timestamp") {
-    return `In ${ZONE}`;
+    return t("In {zone}", { zone: ZONE });
   }
+  const range = { min: number(plain(min)), max: number(plain(max)) };
   if (min != null) {
-    return max != null ? `${plain(min)} to ${plain(max)}` : `At least ${plain(min)}`;
+    return max != null ? t("{min} to {max}", range) : t("At least {min}", range);
   }
-  return max != null ? `At most ${plain(max)}` : "";
+  return max != null ? t("At most {max}", range) : "";
 }
 
 /**
@@ -97,7 +129,7 @@ function listEditor(catalog, input, of, values) {
     },
     "small",
   );
-  add.ariaLabel = `Add to ${input.label}`;
+  add.ariaLabel = t("Add to {name}", { name: input.label });
   const element = h(
     "div",
     { id: newId(), role: "group", "aria-label": input.label, tabindex: -1 },
@@ -126,7 +158,7 @@ function listEditor(catalog, input, of, values) {
           "div",
           { class: "list-item", role: "group", "aria-label": name },
           each.element,
-          iconButton("bad", `Remove ${name}`, remove),
+          iconButton("bad", t("Remove {name}", { name }), remove),
         );
       }),
     );
@@ -136,7 +168,9 @@ function listEditor(catalog, input, of, values) {
   return {
     element: field.element,
     read: () =>
-      items.length > 0 || field.touched ? items.map(({ read }) => read() ?? null) : undefined,
+      items.length > 0 || field.touched || input.default != null
+        ? items.map(({ read }) => read() ?? null)
+        : undefined,
     fields: (path) => [
       [path, field],
       ...items.flatMap(({ fields }, index) => fields(`${path}[${index}]`)),

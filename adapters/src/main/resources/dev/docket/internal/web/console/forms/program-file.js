@@ -1,19 +1,20 @@
-import { h } from "../ui/dom.js";
 import { t } from "../ui/messages.js";
 import { labelled } from "../ui/parts.js";
+import { fileInput } from "./file-input.js";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 
 /** Takes a program in one file, as the text that the protocol expects. */
 export function programFile() {
-  const input = h("input", { type: "file", accept: ".yaml,.yml,.json" });
+  const input = fileInput(".yaml,.yml,.json");
   async function read() {
     const file = input.files?.[0];
     if (file && file.size > MAX_BYTES) {
-      throw new Error("A program is at most 4 MiB.");
+      throw new Error(t("A program is at most 4 MiB."));
     }
     return file?.text();
   }
   const chosen = () => Boolean(input.files?.length);
-  return { element: labelled(t("Program file"), input, t("One YAML or JSON file.")), chosen, read };
+  const element = labelled(t("Program file"), input, t("One YAML or JSON file."));
+  return { element, chosen, read };
 }

@@ -2,7 +2,7 @@ import { query } from "../protocol/http.js";
 import { fill, h, newId } from "../ui/dom.js";
 import { text } from "../ui/format.js";
 import { t } from "../ui/messages.js";
-import { muted } from "../ui/parts.js";
+import { button, muted } from "../ui/parts.js";
 import { afterPause } from "../ui/region.js";
 import { titleOf, titles } from "../work/values.js";
 
@@ -11,22 +11,64 @@ import { titleOf, titles } from "../work/values.js";
 /** @typedef {{id: string, title: string, detail: string}} Option */
 
 const MAX_OPTIONS = 8;
+const MAX_NAMESAKES = 50;
 
 /**
- * A combobox over the instances that the caller may read. Text that is not picked from the list
- * counts as an id, since a caller may name an instance that they cannot see.
+ * A combobox over the instances that the caller may read. Typed text may be an exact name, or the
+ * id of an instance that the caller cannot see.
  * @param {Catalog} catalog
  * @param {string} entity
  * @param {string} id
  * @returns {Control}
  */
 export function refPicker(catalog, entity, id) {
-  const view =
-    catalog.showing(entity, catalog.entity(entity)?.title) ?? catalog.readable(entity)[0];
-  const input = h("input", { id: newId(), autocomplete: "off", value: id, placeholder: t("Id") });
-  return view
-    ? new Picker(catalog, view, input)
-    : { element: input, input, read: () => input.value || undefined };
+  const view = catalog.naming(entity);
+  const input = h("input", { id: newId(), autocomplete: "off", value: id });
+  if (view) {
+    return new Picker(catalog, view, input);
+  }
+  const reveal = () => {
+    unlisted.hidden = true;
+    input.hidden = false;
+    input.focus();
+  };
+  const unlisted = h(
+    "div",
+    { class: "row spread", hidden: Boolean(id) },
+    muted(t("Your roles have no list to choose from.")),
+    button(t("I was given an id"), reveal, "small"),
+  );
+  input.hidden = !id;
+  return { element: h("div", {}, unlisted, input), input, read: () => input.value || undefined };
+}
+
+/**
+ * The instances that have exactly this title or id, whatever the title's letter case.
+ * @param {Catalog} catalog
+ * @param {ProjectionEntry} view
+ * @param {string} name
+ */
+export async function idsNamed(catalog, { entity, projection, fields }, name) {
+  const title = fields.find((field) => field.name === catalog.entity(entity)?.title);
+  const isText = title?.type === "string";
+  /** @type {FieldTest[]} */
+  const tests = [{ field: "id", op: "eq", value: name }];
+  if (isText) {
+    tests.push({ field: title.name, op: "startsWith", value: name });
+  } else if (title?.type === "integer" && /^\d{1,15}$/.test(name)) {
+    tests.push({ field: title.name, op: "eq", value: Number(name) });
+  }
+  const { rows } = await query({
+    entity,
+    projection,
+    filter: { or: tests },
+    sort: isText ? [{ field: title.name, dir: "asc" }] : undefined,
+    page: { limit: MAX_NAMESAKES, countUpTo: 0 },
+  });
+  const folded = (/** @type {unknown} */ each) => String(each).normalize().toLowerCase();
+  return rows
+    .filter((row) => row.id === name || (title && folded(row[title.name]) === folded(name)))
+    .map(({ id }) => id);
 }
 
 class Picker {
@@ -37,6 +79,8 @@ class Picker {
   #turn = 0;
   /** @type {string | undefined} */
   #picked;
+  /** @type {string | undefined} the one that has the typed name */
+  #named;
 
   /**
    * @param {Catalog} catalog
@@ -45,18 +89,21 @@ class Picker {
    */
   constructor(catalog, view, input) {
     this.entity = catalog.requireEntity(view.entity);
+    this.catalog = catalog;
     this.view = view;
     this.input = input;
     this.element = h("div", { class: "picker" }, input, this.#list);
     input.role = "combobox";
     input.ariaAutoComplete = "list";
-    input.placeholder = "Search, or type an id";
+    input.placeholder = view.restricted
+      ? t("Search, or enter an id that you were given")
+      : t("Search");
     input.setAttribute("aria-controls", this.#list.id);
     this.#offer([]);
 
     const searchSoon = afterPause(() => this.#search(), 150);
     input.addEventListener("input", () => {
-      this.#picked = undefined;
+      this.#picked = this.#named = undefined;
       this.#highlight(-1);
       searchSoon();
     });
@@ -67,7 +114,24 @@ class Picker {
     this.#showTitle(catalog, input.value);
   }
 
-  read = () => this.#picked ?? (this.input.value || undefined);
+  read = () => this.#picked ?? this.#named ?? (this.input.value.trim() || undefined);
+
+  settle = async () => {
+    const typed = this.input.value.trim();
+    if (this.#picked || this.#named || !typed) {
+      return undefined;
+    }
+    const ids = await idsNamed(this.catalog, this.view, typed);
+    if (ids.length > 1) {
+      return t("Several have this name. Choose one from the list.");
+    }
+    if (this.input.value.trim() === typed) {
+      this.#named = ids[0];
+    }
+    return ids.length > 0 || this.view.restricted || typed === this.input.defaultValue
+      ? undefined
+      : t("None has this name. Choose one from the list.");
+  };
 
   /**
    * @param {Catalog} catalog
@@ -106,10 +170,12 @@ class Picker {
   /** @param {Row} row */
   #option(row) {
     const { fields, search } = this.view;
+    const title = titleOf(this.entity, row);
     const detail = fields
-      .filter(({ name }) => search.includes(name) && name !== this.entity.title && row[name])
-      .map((field) => text(field, row[field.name] ?? null));
-    return { id: row.id, title: titleOf(this.entity, row), detail: detail.join(" · ") };
+      .filter(({ name }) => search.includes(name) && row[name])
+      .map((field) => text(field, row[field.name] ?? null))
+      .filter((each) => !title.includes(each));
+    return { id: row.id, title, detail: detail.join(" · ") };
   }
 
   /** @param {Option[]} options */

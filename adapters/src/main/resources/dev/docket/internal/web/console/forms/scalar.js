@@ -12,6 +12,7 @@ import { refPicker } from "./ref-picker.js";
  * @property {HTMLElement} element
  * @property {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} input takes the focus
  * @property {() => Json | undefined} read undefined when it is empty
+ * @property {() => Promise<string | undefined>} [settle] waits for its value, and gives any fault
  */
 
 /**

@@ -1,5 +1,6 @@
+import { words } from "../ui/format.js";
 import { t, translated } from "../ui/messages.js";
-import { get, post, Refusal } from "./http.js";
+import { get, post, Refusal, send } from "./http.js";
 
 /** The program in force, and the part of it that the signed-in caller may use. */
 export class Catalog {
@@ -25,6 +26,11 @@ export class Catalog {
     return new Catalog(manifest, capabilities);
   }
 
+  /** @returns {Promise<Actor>} whom the present token names */
+  static async actor() {
+    return (await (await send("capabilities", "{}", { once: true })).json()).actor;
+  }
+
   /**
    * A column behind a ref bears its own field's label, so two of them may both be "Name".
    * @param {string} entity
@@ -42,7 +48,8 @@ export class Catalog {
       });
     const midSentence = (/** @type {string} */ text) =>
       text.replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase());
-    const [first, ...rest] = [...refs, label];
+    // A report's column has only its name for a label.
+    const [first, ...rest] = [...refs, label === name ? words(name) : label];
     return [first, ...rest.map(midSentence)].join(" ");
   }
 
@@ -51,7 +58,11 @@ export class Catalog {
    * @param {string | null | undefined} name
    */
   entity(name) {
-    return this.manifest.entities.find((each) => each.entity === name);
+    const { entities } = this.manifest;
+    return (
+      entities.find((each) => each.entity === name) ??
+      entities.find(({ renamedFrom }) => renamedFrom && renamedFrom === name)
+    );
   }
 
   /** @param {string} name */

@@ -5,19 +5,27 @@ import { t } from "../ui/messages.js";
 /** Docket's routes lie beside the console's folder, under whatever base path it has. */
 export const BASE = new URL("../../", import.meta.url);
 
-/** Says `unauthenticated` when the server no longer takes the token. */
-export const server = new EventTarget();
+/** @type {() => Promise<boolean>} */
+let signInAgain = async () => false;
+
+/** @type {Promise<boolean> | undefined} */
+let signingIn;
+
+/** @param {() => Promise<boolean>} ask gets a new token for the same user, if it can */
+export const whenUnauthenticated = (ask) => (signInAgain = ask);
 
 /** A failure with something to tell the user. */
 export class Refusal extends Error {
   /**
    * @param {Problem} problem
    * @param {string} [recordId] if the refusal was recorded
+   * @param {Check[]} [checks] of a dry run
    */
-  constructor(problem, recordId) {
+  constructor(problem, recordId, checks) {
     super(problem.message);
     this.problem = problem;
     this.recordId = recordId;
+    this.checks = checks;
   }
 }
 
@@ -61,7 +69,7 @@ export const get = (route, parameters = {}) => send(route + queryString(paramete
 export const post = (route, body = {}) => send(route, JSON.stringify(body)).then(read);
 
 /** @param {string} route */
-export const download = (route) => send(route).then((response) => response.blob());
+export const download = (route) => send(route).then((response) => response.blob().catch(noAnswer));
 
 /**
  * @param {File} file
@@ -69,7 +77,7 @@ export const download = (route) => send(route).then((response) => response.blob(
  */
 export async function upload(file) {
   const route = `files${queryString({ name: file.name })}`;
-  return (await read(await send(route, file, file.type))).file;
+  return (await read(await send(route, file, { type: file.type }))).file;
 }
 
 /**
@@ -100,46 +108,54 @@ export function randomText() {
 /**
  * @param {string} route
  * @param {string | File} [body]
+ * @param {{type?: string, signal?: AbortSignal, once?: boolean}} options `once` takes a 401 as final
  */
-async function send(route, body, type = "application/json") {
+export async function send(route, body, { type = "application/json", signal, once } = {}) {
   const attempt = () =>
     fetch(new URL(route, BASE), {
       method: body === undefined ? "GET" : "POST",
       headers: { ...authorization(), "Content-Type": type },
       redirect: "error",
       body,
-    }).catch(() => {
-      throw new Refusal({ code: "", message: t("The server did not answer."), retryable: true });
-    });
+      signal,
+    }).catch(noAnswer);
+  if (!once) {
+    await signingIn;
+  }
   const sentWith = token();
   let response = await attempt();
   // A request that was turned away with 401 did nothing, so it is safe to send again.
-  if (response.status === 401 && (token() !== sentWith || (await renew()))) {
+  const isTurnedAway = () => response.status === 401 && !once;
+  if (isTurnedAway() && !signingIn && (token() !== sentWith || (await renew()))) {
+    response = await attempt();
+  }
+  if (
+    isTurnedAway() &&
+    (await (signingIn ??= signInAgain().finally(() => (signingIn = undefined))))
+  ) {
     response = await attempt();
   }
   if (response.ok) {
     return response;
   }
-  const answer = await read(response).catch(() => ({}));
-  if (response.status === 401) {
-    server.dispatchEvent(new Event("unauthenticated"));
-  }
-  throw new Refusal(
-    answer.error ?? {
-      code: "",
-      message: t("The server answered {status}.", { status: response.status }),
-    },
-    answer.recordId,
-  );
+  const { error, recordId } = await read(response).catch(() => ({}));
+  const message = t("The server answered {status}.", { status: response.status });
+  throw new Refusal(error?.code ? error : { code: "", message }, recordId);
 }
 
-/**
- * @param {Response} response
- * @returns {Promise<any>}
- */
-async function read(response) {
-  return JSON.parse(await response.text(), keepDigits);
+/** @returns {never} */
+function noAnswer() {
+  throw new Refusal({ code: "", message: t("The server did not answer."), retryable: true });
 }
+
+/** @param {Response} response */
+const read = (response) => response.text().then(parse, noAnswer);
+
+/**
+ * @param {string} json
+ * @returns {any}
+ */
+export const parse = (json) => JSON.parse(json, keepDigits);
 
 /**
  * A number that a double would alter, such as a constant in a program, stays as it was written.

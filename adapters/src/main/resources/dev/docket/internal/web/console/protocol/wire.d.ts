@@ -49,12 +49,15 @@ interface EntityEntry {
   module: string;
   label: string;
   title?: string;
+  renamedFrom?: string;
+  unique: { token: string; fields: string[] }[];
   facets: { name: string; lifecycle?: string }[];
   fields: (Typed & {
     facet: string;
     required: boolean;
     computed: boolean;
     personal?: string[];
+    onDelete?: string;
     default?: Json;
   })[];
   collections: { name: string; label: string; of: string; by: string; filtered: boolean }[];
@@ -70,6 +73,7 @@ interface ProjectionEntry {
   history: boolean;
   restricted: boolean;
   grouped: boolean;
+  groupedBy?: { name: string; bucket?: string; bounds?: Json[]; ages?: Json[] }[];
 }
 
 interface InputEntry extends Typed {
@@ -130,8 +134,10 @@ interface Problem {
   code: string;
   message: string;
   token?: string;
+  status?: number;
   retryable?: boolean;
   details?: {
+    command?: number;
     fields?: { field: string; message: string }[];
     evidence?: string;
     diagnostics?: Diagnostic[];
@@ -148,12 +154,30 @@ interface Order {
 type FieldTest = { field: string; op: string; value: Json };
 type AsOf = { position: number } | { time: string };
 
+type GroupPart = { field?: string; bucket?: string; fn?: string; as?: string };
+type Grouping = { by: GroupPart[]; aggregates: GroupPart[] };
+
+interface BulkJob {
+  jobId: string;
+  status: "running" | "done" | "cancelled" | "failed";
+  action: string;
+  schedule?: string;
+  actor: string;
+  startedAt: string;
+  total: number;
+  committed: number;
+  refused: number;
+  skipped: number;
+  error?: Problem;
+}
+
 interface QueryRequest {
   entity: string;
   projection: string;
   select?: string[];
   search?: string;
-  filter?: FieldTest | { and: FieldTest[] };
+  filter?: FieldTest | { and: FieldTest[] } | { or: FieldTest[] };
+  group?: Grouping;
   sort?: Order[];
   page?: { limit: number; after?: string; countUpTo?: number };
   asOf?: AsOf;
@@ -172,7 +196,7 @@ interface CancelledEffects {
 
 interface ActionRecord {
   recordId: string;
-  results: { id: string; output: JsonObject }[];
+  results: { id: string; version: number; output: JsonObject }[];
   cancelledEffects?: CancelledEffects[];
 }
 

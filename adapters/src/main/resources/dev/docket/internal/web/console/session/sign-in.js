@@ -10,6 +10,17 @@ import { useApplicationSession, useToken } from "./session.js";
  * @param {string} [reason] why the user is here again
  */
 export async function signInPage(signedIn, reason) {
+  const form = await signInForm(signedIn, reason);
+  document.title = `${t("Sign in")} · Docket`;
+  const card = h("div", { class: "card padded stack" }, h("h1", {}, t("Sign in")), form);
+  return h("main", { class: "sign-in" }, brand(), card);
+}
+
+/**
+ * @param {() => void} signedIn
+ * @param {string} [reason]
+ */
+export async function signInForm(signedIn, reason) {
   const { oidc, application } = (await signInSettings().catch(() => undefined)) ?? {};
   const said = h("div", { role: "alert" });
   const say = (/** @type {string | undefined} */ text) => fill(said, text && notice("bad", text));
@@ -28,49 +39,40 @@ export async function signInPage(signedIn, reason) {
     }
   }
 
-  document.title = `${t("Sign in")} · Docket`;
-  return h(
-    "main",
-    { class: "sign-in" },
-    brand(),
+  return [
+    said,
+    application && [
+      button(
+        t("Continue as the application’s user"),
+        () => {
+          useApplicationSession();
+          signedIn();
+        },
+        "primary",
+      ),
+      h("p", { class: "or" }, t("or")),
+    ],
+    oidc && [
+      button(
+        t("Continue with single sign-on"),
+        () => leaveForIssuer(oidc).catch((failure) => say(problemOf(failure).message)),
+        "primary",
+      ),
+      h("p", { class: "or" }, t("or")),
+    ],
     h(
-      "div",
-      { class: "card padded stack" },
-      h("h1", {}, t("Sign in")),
-      said,
-      application && [
-        button(
-          t("Continue as the application’s user"),
-          () => {
-            useApplicationSession();
-            signedIn();
-          },
-          "primary",
-        ),
-        h("p", { class: "or" }, t("or")),
-      ],
-      oidc && [
-        button(
-          t("Continue with single sign-on"),
-          () => leaveForIssuer(oidc).catch((failure) => say(problemOf(failure).message)),
-          "primary",
-        ),
-        h("p", { class: "or" }, t("or")),
-      ],
+      "form",
+      { class: "stack", onsubmit: submit },
+      labelled(
+        t("Access token"),
+        pasted,
+        t("From your issuer, or from “docket token”. Only this tab keeps it."),
+      ),
       h(
-        "form",
-        { class: "stack", onsubmit: submit },
-        labelled(
-          t("Access token"),
-          pasted,
-          t("From your issuer, or from “docket token”. Only this tab keeps it."),
-        ),
-        h(
-          "button",
-          { class: oidc || application ? "button" : "button primary" },
-          t("Sign in with the token"),
-        ),
+        "button",
+        { class: oidc || application ? "button" : "button primary" },
+        t("Sign in with the token"),
       ),
     ),
-  );
+  ];
 }

@@ -5,14 +5,24 @@ import { iconButton } from "./parts.js";
 /** @import { Child } from "./dom.js" */
 
 /**
- * Opens a modal dialog, which leaves the page when it closes.
- * @param {{title: string, below?: Child}} heading
+ * Opens a modal dialog, which leaves the page when it closes. Escape asks before it loses typing.
+ * @param {{title: string, below?: Child, keepsTyping?: () => boolean}} heading
  * @param {Child} content
  */
-export function openDialog({ title, below }, content) {
+export function openDialog({ title, below, keepsTyping }, content) {
   const id = newId();
   const dialog = h("dialog", { "aria-labelledby": id });
   dialog.addEventListener("close", () => dialog.remove());
+  let isEdited = false;
+  dialog.addEventListener("input", () => (isEdited = true));
+  dialog.addEventListener("keydown", async (event) => {
+    if (event.key === "Escape" && !event.defaultPrevented && isEdited && !keepsTyping?.()) {
+      event.preventDefault();
+      if (await ask({ title: t("Discard what you entered?"), confirm: t("Discard") }, null)) {
+        dialog.close();
+      }
+    }
+  });
   dialog.append(
     h(
       "div",

@@ -1,6 +1,8 @@
+import { problemOf } from "../protocol/http.js";
 import { h } from "./dom.js";
 import { t } from "./messages.js";
 import { button } from "./parts.js";
+import { recall, remember } from "./place.js";
 import { Region } from "./region.js";
 
 /** @import { Child } from "./dom.js" */
@@ -13,26 +15,53 @@ import { Region } from "./region.js";
  * @property {number | string} [total]
  */
 
+/** @typedef {{after: string, skipped: number}[]} Trail */
+
 /** Pages through a list by its cursors, which it keeps in order to go back. */
 export class Pager {
   #region = new Region();
   element = this.#region.element;
 
-  /** @param {(after: string | undefined) => Promise<Sheet>} load */
-  constructor(load) {
+  /** @type {Trail} */
+  #trail;
+
+  /**
+   * @param {(after: string | undefined) => Promise<Sheet>} load
+   * @param {string} [name] under which Back and a reload find its page
+   */
+  constructor(load, name) {
     this.load = load;
-    this.restart();
+    this.name = name && `pager ${name}`;
+    this.#trail = (this.name && recall(this.name)) || [];
+    this.refresh();
   }
 
   restart() {
     this.#show([]);
   }
 
-  /** @param {{after: string, skipped: number}[]} trail */
+  /** @param {Trail} trail */
   #show(trail) {
+    this.#trail = trail;
+    if (this.name) {
+      remember(this.name, trail);
+    }
+    this.refresh();
+  }
+
+  /** Loads the present page again. */
+  refresh() {
+    const trail = this.#trail;
     const { after, skipped = 0 } = trail.at(-1) ?? {};
     this.#region.show(async () => {
-      const { content, next, count = 0, total } = await this.load(after);
+      const sheet = await this.load(after).catch((failure) => {
+        // A cursor does not outlast some deployments.
+        if (after && problemOf(failure).code === "QUERY_INVALID") {
+          this.restart();
+        }
+        throw failure;
+      });
+      const { content, next, count = 0, total } = sheet;
       const following = [...trail, { after: String(next), skipped: skipped + count }];
       const paged = next != null || trail.length > 0;
       return [
@@ -62,7 +91,7 @@ export class Pager {
   /**
    * @param {string} label
    * @param {boolean} possible
-   * @param {{after: string, skipped: number}[]} trail
+   * @param {Trail} trail
    */
   #step(label, possible, trail) {
     const step = button(label, () => this.#show(trail), "small");

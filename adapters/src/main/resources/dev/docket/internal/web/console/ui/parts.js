@@ -134,6 +134,7 @@ export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, 
 const TONES = {
   committed: "good",
   delivered: "good",
+  done: "good",
   identical: "good",
   running: "info",
   pending: "info",

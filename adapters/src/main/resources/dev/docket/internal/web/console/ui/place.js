@@ -31,5 +31,16 @@ export function here() {
  */
 export function amend(changes) {
   const { path, settings } = here();
-  history.replaceState(null, "", href(path, { ...settings, ...changes }));
+  history.replaceState(history.state, "", href(path, { ...settings, ...changes }));
 }
+
+/**
+ * Keeps a value with this entry of the browser's history, for Back and for a reload.
+ * @param {string} name
+ * @param {unknown} value
+ */
+export const remember = (name, value) =>
+  history.replaceState({ ...history.state, [name]: value }, "");
+
+/** @param {string} name */
+export const recall = (name) => history.state?.[name];

@@ -36,12 +36,10 @@ export class Region {
     try {
       content = await load();
     } catch (failure) {
-      const again = button(t("Try again"), () => this.show(load));
-      content = h(
-        "div",
-        { class: "failure", role: "alert" },
-        problemNotice(problemOf(failure), again),
-      );
+      const problem = problemOf(failure);
+      const mayPass = problem.retryable || (problem.status ?? 0) >= 500 || !problem.code;
+      const again = mayPass && button(t("Try again"), () => this.show(load));
+      content = h("div", { class: "failure", role: "alert" }, problemNotice(problem, again));
     }
     if (turn !== this.#turn) {
       return false;
@@ -61,7 +59,7 @@ export class Region {
     this.element.ariaBusy = null;
     if (hadFocus) {
       const key = CSS.escape(focused?.getAttribute("data-keep") ?? "");
-      const twin = this.element.querySelector(`[data-keep="${key}"]:enabled`);
+      const twin = this.element.querySelector(`[data-keep="${key}"]:not(:disabled)`);
       this.element.tabIndex = -1;
       (twin instanceof HTMLElement ? twin : this.element).focus({ preventScroll: true });
     }

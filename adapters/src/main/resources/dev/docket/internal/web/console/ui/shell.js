@@ -6,8 +6,10 @@ import { t } from "./messages.js";
 import { brand, empty, iconButton, page, select } from "./parts.js";
 import { here } from "./place.js";
 import { Region } from "./region.js";
+import { keepScroll } from "./scroll.js";
 import { switchTheme } from "./theme.js";
 import { toasts } from "./toast.js";
+import { unansweredRequests } from "./unanswered.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Child } from "./dom.js" */
@@ -18,6 +20,7 @@ import { toasts } from "./toast.js";
  * @property {Catalog} catalog
  * @property {string[]} names the place's segments after the first
  * @property {Place["settings"]} settings
+ * @property {AbortSignal} signal aborts when the page is left or drawn again
  * @property {() => Promise<void>} reload draws the page again from fresh answers
  * @property {() => void} restart also reads the program again
  */
@@ -28,6 +31,8 @@ import { toasts } from "./toast.js";
 /** The frame around every page: the menu, and who is signed in. */
 export class Shell {
   #main = new Region(h("main", { tabindex: -1 }));
+  #unanswered = h("div", { class: "stack unanswered" });
+  #visit = new AbortController();
   #toggle = iconButton("menu", t("Menu"), () =>
     this.#openMenu(this.#toggle.ariaExpanded !== "true"),
   );
@@ -53,10 +58,22 @@ export class Shell {
       ),
       h("header", {}, this.#toggle, brand(catalog.manifest.blueprint), this.#person()),
       this.menu,
-      this.#main.element,
+      h("div", { class: "content" }, this.#unanswered, this.#main.element),
       toasts,
     );
     fill(toasts);
+    this.drawUnanswered();
+  }
+
+  drawUnanswered() {
+    fill(
+      this.#unanswered,
+      unansweredRequests(this.catalog.actor, () => this.#drawPage()),
+    );
+  }
+
+  close() {
+    this.#visit.abort();
   }
 
   /** @param {boolean} [onlyFromMenu] leaves a page that this user is not offered */
@@ -81,7 +98,12 @@ export class Shell {
     const draw = (Object.hasOwn(this.pages.routes, route) && this.pages.routes[route]) || noPage;
     const { catalog, session } = this;
     const reload = () => this.#drawPage();
-    if (await this.#main.show(() => draw({ catalog, names, settings, reload, ...session }))) {
+    this.#visit.abort();
+    this.#visit = new AbortController();
+    const { signal } = this.#visit;
+    const visit = { catalog, names, settings, reload, signal, ...session };
+    if (await this.#main.show(() => draw(visit))) {
+      keepScroll(this.#main.element, signal);
       const heading = this.#main.element.querySelector("h1")?.textContent;
       document.title = [heading, "Docket"].filter(Boolean).join(" · ");
       this.#focusPage();

@@ -50,7 +50,7 @@ export const rowLink = (to, text) => h("a", { href: to, class: "row-link" }, tex
 
 /** @param {MouseEvent & {target: Element, currentTarget: Element}} event */
 function followRow({ target, currentTarget }) {
-  if (!target.closest("a, button, summary") && getSelection()?.isCollapsed) {
+  if (!target.closest("a, button, input, summary") && getSelection()?.isCollapsed) {
     /** @type {HTMLElement | null} */ (currentTarget.querySelector(".row-link"))?.click();
   }
 }

@@ -42,8 +42,9 @@ export function asOfButton(asOf) {
       value: localTime(start),
     });
     const heading = { title: t("Look at the past"), confirm: t("Show") };
-    if (await ask(heading, labelled(t("As of"), time, `In ${ZONE}`))) {
-      location.hash = thisPage({ time: instantOf(time.value) });
+    if (await ask(heading, labelled(t("As of"), time, t("In {zone}", { zone: ZONE })))) {
+      // A printed time stands for all of its second.
+      location.hash = thisPage({ time: instantOf(time.value).replace(".000Z", ".999999Z") });
     }
   }
   return button([icon("clock"), t("As of…")], choose);
@@ -57,7 +58,13 @@ export const pastNotice = (asOf) =>
     h(
       "div",
       { class: "row spread" },
-      h("strong", {}, `As of ${"time" in asOf ? moment(asOf.time) : `position ${asOf.position}`}`),
+      h(
+        "strong",
+        {},
+        "time" in asOf
+          ? t("As of {time}", { time: moment(asOf.time) })
+          : t("As of position {position} in the log", asOf),
+      ),
       button(t("Return to the present"), () => (location.hash = thisPage()), "small"),
     ),
   );

@@ -1,9 +1,10 @@
 import { path, queryString } from "../protocol/http.js";
+import { keyLabel } from "../reports/keys.js";
 import { h } from "../ui/dom.js";
 import { shortId, text } from "../ui/format.js";
 import { button } from "../ui/parts.js";
 import { href } from "../ui/place.js";
-import { save } from "../ui/save.js";
+import { previewFile } from "../ui/preview.js";
 import { asOfSettings } from "./as-of.js";
 import { absent, shown, titles } from "./values.js";
 
@@ -40,7 +41,12 @@ export function cells(catalog, fields, rows, asOf) {
       return { field, name, label, draw: (/** @type {Row} */ row) => fileButton(field, row, asOf) };
     }
     if (!to) {
-      return { field, name, label, draw: (/** @type {Row} */ row) => shown(field, row[name]) };
+      return {
+        field,
+        name,
+        label,
+        draw: (/** @type {Row} */ row) => keyLabel(field, row[name]) ?? shown(field, row[name]),
+      };
     }
     const column = titleColumn(field);
     const ids = rows.map((row) => row[name]).filter((id) => typeof id === "string");
@@ -82,5 +88,5 @@ function fileButton(field, row, asOf) {
   const route =
     path`files/${entity}/${projection}/${row.id}/${field.name}` +
     queryString({ asOf: Object.values(asOf ?? {})[0] });
-  return button(h("bdi", {}, text(field, file)), () => save(route, file.name), "small");
+  return button(h("bdi", {}, text(field, file)), () => previewFile({ ...file, route }), "small");
 }

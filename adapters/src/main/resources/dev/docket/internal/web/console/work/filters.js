@@ -5,6 +5,7 @@ import { itemOf, text } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/messages.js";
 import { button, iconButton, labelled, select } from "../ui/parts.js";
+import { instanceName } from "./values.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 
@@ -65,10 +66,16 @@ export function filters(catalog, view, conditions, changed) {
   function chip(condition) {
     const name = describe(view, condition);
     const remove = () => change(conditions.filter((other) => other !== condition));
+    const { to, label } = view.fields.find((field) => field.name === condition.field) ?? {};
+    const target =
+      to && condition.op !== "isNull" && instanceName(catalog, to, String(condition.value));
+    const said = target
+      ? [`${label} ${EQUALITY[condition.op === "ne" ? "ne" : "eq"]} `, target]
+      : name;
     return h(
       "span",
       { class: "chip" },
-      name,
+      h("span", {}, said),
       iconButton("bad", t("Remove {name}", { name }), remove),
     );
   }
@@ -117,10 +124,12 @@ async function askForCondition(catalog, view) {
       control.input.required = !value.hidden;
     });
     fill(rest, labelled(t("Condition"), operator), value);
-    return () =>
-      value.hidden
+    return async () => {
+      await control.settle?.().catch(() => undefined);
+      return value.hidden
         ? { field: field.name, op: "isNull", value: operator.value === "absent" }
         : { field: field.name, op: operator.value, value: control.read() ?? "" };
+    };
   }
 
   let read = draw();

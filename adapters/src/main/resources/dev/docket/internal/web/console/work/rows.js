@@ -1,4 +1,5 @@
 import { query } from "../protocol/http.js";
+import { follow } from "../protocol/live.js";
 import { h } from "../ui/dom.js";
 import { isNumeric } from "../ui/format.js";
 import { t } from "../ui/messages.js";
@@ -11,18 +12,23 @@ import { titleOf } from "./values.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Child } from "../ui/dom.js" */
+/** @import { Cell } from "./cells.js" */
 
 const MAX_COUNTED = 1000;
 
 /**
  * @typedef {object} Listing
  * @property {ProjectionEntry} view
+ * @property {string} name tells it from the page's other listings
  * @property {number} limit
  * @property {() => Partial<QueryRequest>} request what narrows the rows just now
  * @property {() => Child} whenEmpty
  * @property {Order} [order]
  * @property {(order: Order) => void} [sorted]
  * @property {string} [without] a ref that is the same in every row
+ * @property {(row: Row, title: string) => Child} [before] each row's link
+ * @property {(rows: Row[], columns: Cell[]) => Child} [above] the table
+ * @property {{signal: AbortSignal, connected: (is: boolean) => void}} [live]
  */
 
 /**
@@ -30,11 +36,14 @@ const MAX_COUNTED = 1000;
  * @param {Catalog} catalog
  * @param {Listing} listing
  */
-export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted, without }) {
+export function rowsOf(catalog, listing) {
+  const { view, limit, request, whenEmpty, sorted, without, before, above, live } = listing;
+  let { order } = listing;
   const entity = catalog.requireEntity(view.entity);
   const fields = view.fields
     .filter(({ name }) => name.split(".")[0] !== without)
     .map((field) => ({ ...field, view }));
+  const answerTo = live ? liveAnswers(live, () => pager.refresh()) : query;
 
   /** @param {string} field */
   function sorting(field) {
@@ -48,13 +57,30 @@ export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted
     return { dir, sort };
   }
 
+  /**
+   * @param {Cell | undefined} title
+   * @param {AsOf | undefined} asOf
+   */
+  function linkColumn(title, asOf) {
+    /** @param {Row} row */
+    function cell(row) {
+      const name = titleOf(entity, row);
+      const to = href(["work", view.entity, row.id], asOfSettings(asOf));
+      const link = rowLink(to, title ? h("bdi", {}, name) : t("View"));
+      link.dataset.keep = to;
+      link.ariaLabel = title ? null : t("View {name}", { name });
+      return [before?.(row, name), link];
+    }
+    return { label: title?.label ?? entity.label, cell, ...(title && sorting(title.name)) };
+  }
+
   /** @param {string | undefined} after */
   async function load(after) {
     const narrowed = request();
     const { search, filter, asOf } = narrowed;
     // The server knows the number of all rows, and of groups, without counting them.
     const isCounted = !view.grouped && Boolean(search || filter || asOf || view.restricted);
-    const { rows, total, page } = await query({
+    const { rows, total, page } = await answerTo({
       entity: view.entity,
       projection: view.projection,
       sort: order && [order],
@@ -65,29 +91,61 @@ export function rowsOf(catalog, { view, limit, request, whenEmpty, order, sorted
     const title = view.grouped
       ? undefined
       : all.find(({ name, field }) => name === entity.title && field.name === name);
-    /** @param {Row} row */
-    const link = (row) =>
-      rowLink(
-        href(["work", view.entity, row.id], asOfSettings(asOf)),
-        h("bdi", {}, titleOf(entity, row)),
-      );
-    const first = { label: title?.label ?? t("Id"), cell: link, ...sorting(title?.name ?? "id") };
     const columns = [
-      ...(view.grouped ? [] : [first]),
+      ...(view.grouped ? [] : [linkColumn(title, asOf)]),
       ...all
         .filter((cell) => cell !== title)
         .map(({ field, label, draw }) => ({
           label,
           cell: draw,
-          numeric: isNumeric(field),
+          numeric: isNumeric(field) && !view.groupedBy?.some(({ name }) => name === field.name),
           ...(field.of || field.type === "file" ? {} : sorting(field.name)),
         })),
     ];
-    const content = rows.length > 0 ? table(rows, columns) : whenEmpty();
-    const shownTotal = isCounted && total > MAX_COUNTED ? `more than ${MAX_COUNTED}` : total;
+    const content = rows.length > 0 ? [above?.(rows, all), table(rows, columns)] : whenEmpty();
+    const isCut = isCounted && total > MAX_COUNTED;
+    const shownTotal = isCut ? t("more than {count}", { count: MAX_COUNTED }) : total;
     return { content, next: page.next, count: rows.length, total: shownTotal };
   }
 
-  const pager = new Pager(load);
+  const pager = new Pager(load, listing.name);
   return pager;
+}
+
+/**
+ * Answers queries, and follows the latest one. When its answer changes, asking again gives the new one.
+ * @param {NonNullable<Listing["live"]>} live
+ * @param {() => void} changed
+ * @returns {typeof query}
+ */
+function liveAnswers({ signal, connected }, changed) {
+  let following = new AbortController();
+  /** @type {{request: string, answer: QueryRecord} | undefined} */
+  let latest;
+  const content = (/** @type {QueryRecord} */ { rows, total }) => JSON.stringify([rows, total]);
+
+  return async (request) => {
+    if (latest?.request === JSON.stringify(request)) {
+      return latest.answer;
+    }
+    latest = undefined;
+    following.abort();
+    following = new AbortController();
+    const until = AbortSignal.any([signal, following.signal]);
+    const held = { request: JSON.stringify(request), answer: await query(request) };
+    if (!until.aborted) {
+      latest = held;
+      follow(request, until, {
+        lost: () => connected(false),
+        answered(answer) {
+          connected(true);
+          if (content(answer) !== content(held.answer)) {
+            held.answer = answer;
+            changed();
+          }
+        },
+      });
+    }
+    return held.answer;
+  };
 }

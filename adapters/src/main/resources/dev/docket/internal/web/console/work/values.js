@@ -1,6 +1,6 @@
 import { query } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
-import { itemOf, shortId, text } from "../ui/format.js";
+import { itemOf, shortId, text, words } from "../ui/format.js";
 import { t } from "../ui/messages.js";
 import { badge, muted } from "../ui/parts.js";
 import { href } from "../ui/place.js";
@@ -105,11 +105,12 @@ export function instanceName(catalog, entity, id) {
 export function instanceLink(catalog, entityName, id) {
   const entity = catalog.entity(entityName);
   const name = [
-    entity?.label ?? entityName,
+    entity?.label ?? words(entityName?.split(".").at(-1) ?? ""),
     id && [" ", instanceName(catalog, entity?.entity ?? "", id)],
   ];
-  return entity && id && (catalog.auditor || catalog.readable(entityName).length > 0)
-    ? h("a", { href: href(["work", entity.entity, id]) }, name)
+  const present = entity?.entity ?? entityName;
+  return present && id && (catalog.auditor || catalog.readable(present).length > 0)
+    ? h("a", { href: href(["work", present, id]) }, name)
     : h("span", {}, name);
 }
 

@@ -1,0 +1,31 @@
+import { h, newId } from "../ui/dom.js";
+import { listed, size } from "../ui/format.js";
+import { t } from "../ui/messages.js";
+
+/**
+ * A browser reports no change when the same path is chosen again, though the file may have been
+ * edited. So the choice is emptied as the chooser opens, and a cancelled chooser leaves it empty.
+ * @param {string} [accept]
+ */
+export function fileInput(accept) {
+  const input = h("input", { id: newId(), type: "file", accept });
+  input.addEventListener("click", () => {
+    if (input.value) {
+      input.value = "";
+      for (const type of ["input", "change"]) {
+        input.dispatchEvent(new Event(type, { bubbles: true }));
+      }
+    }
+  });
+  return input;
+}
+
+/**
+ * @param {string[] | undefined} mediaTypes
+ * @param {number} maxBytes
+ */
+export const fileHelp = (mediaTypes, maxBytes) =>
+  t("{types}, up to {size}", {
+    types: listed(mediaTypes ?? []) || t("Any file"),
+    size: size(maxBytes),
+  });
