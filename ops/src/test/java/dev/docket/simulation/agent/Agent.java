@@ -38,7 +38,7 @@ public final class Agent implements ClassFileTransformer {
   public static void premain(String unused, Instrumentation given) {
     instrumentation = given;
     // These run within the loading of classes from now on, so they must be loaded first.
-    Monitors.pin();
+    Monitors.pin(given);
     Monitors.unpin();
     CallReplacer.load();
     given.addTransformer(new Agent(), true);

@@ -1,6 +1,7 @@
 package dev.docket.simulation.agent;
 
 import static org.springframework.asm.Opcodes.ASM9;
+import static org.springframework.asm.Opcodes.DUP;
 import static org.springframework.asm.Opcodes.INVOKESTATIC;
 import static org.springframework.asm.Opcodes.MONITORENTER;
 import static org.springframework.asm.Opcodes.MONITOREXIT;
@@ -24,11 +25,19 @@ final class MonitorPinner extends ClassVisitor {
         ASM9, super.visitMethod(access, name, descriptor, signature, exceptions)) {
       @Override
       public void visitInsn(int opcode) {
-        if (opcode == MONITORENTER || opcode == MONITOREXIT) {
-          String method = opcode == MONITORENTER ? "pin" : "unpin";
-          super.visitMethodInsn(INVOKESTATIC, MonitorReplacer.MONITORS, method, "()V", false);
+        if (opcode == MONITORENTER) {
+          super.visitInsn(DUP);
+          super.visitMethodInsn(
+              INVOKESTATIC, MonitorReplacer.MONITORS, "pin", "(Ljava/lang/Object;)V", false);
+        } else if (opcode == MONITOREXIT) {
+          super.visitMethodInsn(INVOKESTATIC, MonitorReplacer.MONITORS, "unpin", "()V", false);
         }
         super.visitInsn(opcode);
+      }
+
+      @Override
+      public void visitMaxs(int stack, int locals) {
+        super.visitMaxs(stack + 1, locals);
       }
     };
   }

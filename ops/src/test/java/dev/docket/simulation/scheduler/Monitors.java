@@ -34,18 +34,23 @@ public final class Monitors {
     }
   }
 
-  /** Follows the entry into a monitor that stays real. */
-  public static void pin() {
+  /**
+   * Precedes the entry into a monitor that stays real. Its holder is never preempted, but may have
+   * to wait, so the monitor is simulated as well.
+   */
+  public static void pin(Object monitor) {
     SimulatedThread self = SimulatedThread.current();
-    if (self != null) {
+    if (self != null && self.scheduler.isRunning(self)) {
+      enter(monitor);
       self.pins++;
     }
   }
 
   public static void unpin() {
     SimulatedThread self = SimulatedThread.current();
-    if (self != null) {
+    if (self != null && self.scheduler.isRunning(self)) {
       self.pins--;
+      exit();
     }
   }
 

@@ -119,6 +119,11 @@ public final class Scheduler {
         "A thread spins, or waits in a way that is not simulated" + stacks(Set.of(running)));
   }
 
+  /** False within the scheduler's own work, and between turns. */
+  boolean isRunning(SimulatedThread thread) {
+    return running == thread;
+  }
+
   void admit(SimulatedThread thread) {
     thread.serial = ++started;
     alive.add(thread);
