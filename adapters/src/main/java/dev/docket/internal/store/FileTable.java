@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.jooq.DSLContext;
@@ -68,14 +69,19 @@ public final class FileTable {
     }
   }
 
-  /** Gives another log the parts of a file that it lacks. Parts are always stored in order. */
-  public void copyTo(FileTable other, String tenant, String sha256) {
+  /**
+   * Passes on each part of a file that another log lacks, with its number, until the receiver
+   * returns false. Parts are always stored in order.
+   */
+  public void offerMissing(
+      FileTable other, String tenant, String sha256, BiPredicate<Integer, byte[]> receiver) {
     int whole = connected(sql -> parts(sql, tenant, sha256));
     for (int next = other.connected(sql -> parts(sql, tenant, sha256)); next < whole; next++) {
       int part = next;
-      boolean syncs = (part + 1) % PARTS_PER_SYNC == 0;
-      connected(sql -> find(sql, tenant, sha256, part))
-          .ifPresent(content -> other.putPart(tenant, sha256, part, content, syncs));
+      byte[] content = connected(sql -> find(sql, tenant, sha256, part)).orElse(null);
+      if (content != null && !receiver.test(part, content)) {
+        return;
+      }
     }
   }
 
@@ -107,7 +113,8 @@ public final class FileTable {
     return parts.apply(0).map(first -> new PartStream(parts, first));
   }
 
-  static void insert(DSLContext sql, String tenant, String sha256, int part, byte[] content) {
+  public static void insert(
+      DSLContext sql, String tenant, String sha256, int part, byte[] content) {
     if (JdbcStatements.first(
             sql,
             "select 1 from docket_file where tenant = ? and sha256 = ? and part = ?",

@@ -120,6 +120,12 @@ class TenantMoveTest {
         .forEach(n -> practice.docket.call(new ExecuteActions(actor, ActionRequest.of(shelves))));
   }
 
+  private static int fileParts(LogAssembly log) {
+    return log.engine()
+        .store()
+        .read(snapshot -> snapshot.sql().fetch("select 1 from docket_file").size());
+  }
+
   private static void finish(Practice practice, Move move) {
     Polling.await(() -> !practice.docket.mover().step(move));
   }
@@ -202,13 +208,28 @@ class TenantMoveTest {
           .isNotEmpty()
           .noneMatch(text -> text.contains("Ottoline"));
       for (LogAssembly log : practice.docket.logs().all()) {
-        int parts =
-            log.engine()
-                .store()
-                .read(snapshot -> snapshot.sql().fetch("select 1 from docket_file").size());
-        assertThat(parts).isZero();
+        assertThat(fileParts(log)).isZero();
       }
       practice.assertVerifies();
+    }
+  }
+
+  @Test
+  void aStepThatACancellationOvertookLeavesNoFileInTheOtherLog() {
+    try (var practice = open()) {
+      String photo = practice.upload("a likeness".getBytes(UTF_8));
+      practice.commit(STAFF, "desk.reader.create", "r", Map.of("name", "R", "photo", photo));
+      Move move = practice.begin("east");
+      practice.stepUntil(move, MoveEvent.Arriving.class);
+      MoveFeature main = practice.docket.logs().main().moves();
+      LogAssembly east = practice.docket.logs().get("east");
+      var late = new HandOver(move, main, main.status(), east.moves(), east.moves().status());
+      practice.moveTo("main");
+
+      late.advance(new MovePace(ProgressListener.NONE));
+
+      assertThat(fileParts(east)).isZero();
+      assertThat(payloads(practice, "east")).isEmpty();
     }
   }
 
