@@ -151,12 +151,14 @@ final class ClusterRun implements RealFaults.Run {
             BoundedWait.pause(choices.nextInt(100, 500));
             kill(nodes.get(1));
           }
-          awaitJob(nodes.get(0), nodes.get(0).post("/admin/jobs/move", request));
+          BoundedWait.await("the move to be taken", () -> runMove(nodes.get(0), request));
         });
     require(logOf(tenant).equals(to), tenant + " did not arrive", Json.parse(request));
   }
 
-  private static void awaitJob(ServerProcess node, JsonNode started) {
+  /** False if other long work, such as an erasure, kept the move from beginning. */
+  private static boolean runMove(ServerProcess node, String request) {
+    JsonNode started = node.post("/admin/jobs/move", request);
     var job = new AtomicReference<>(started);
     BoundedWait.await(
         "a job",
@@ -164,7 +166,11 @@ final class ClusterRun implements RealFaults.Run {
           job.set(node.get("/admin/jobs/" + started.path("jobId").asString()));
           return !job.get().path("state").asString().equals("running");
         });
+    if (job.get().at("/error/code").asString("").equals("OVERLOADED")) {
+      return false;
+    }
     require(job.get().path("state").asString().equals("done"), "A job failed", job.get());
+    return true;
   }
 
   private String logOf(String tenant) {
