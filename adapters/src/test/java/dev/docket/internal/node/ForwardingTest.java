@@ -156,6 +156,40 @@ class ForwardingTest {
   }
 
   @Test
+  void aRequestThatResumesIsNotTriedAgainWhenItsAnswerIsLost() {
+    ActionCommand create = ActionCommand.of("desk.note.create", "n1", Map.of("title", "once"));
+    var request =
+        ActionRequest.of(create, create)
+            .withAtomicity(ActionRequest.Atomicity.COMMAND)
+            .withKey("key");
+    ActionRecord partial = follower.docket.call(new ExecuteActions(clerk, request));
+    assertThat(partial.status()).isEqualTo(Status.PARTIAL);
+    follower.network.loseNextReply();
+
+    Problem unknown = refusal(new ExecuteActions(clerk, request.resuming()));
+
+    assertThat(unknown.code()).isEqualTo("STORE_UNAVAILABLE");
+    assertThat(unknown.message()).contains("may have been applied");
+  }
+
+  @Test
+  void aJobThatResumesIsNotTriedAgainWhenItsAnswerIsLost() {
+    var resuming =
+        new BulkRequest(
+            "desk.note.identity.announce",
+            announcingAll(null).request().payload(),
+            "list",
+            null,
+            null,
+            "key",
+            true);
+    follower.network.loseNextReply();
+
+    assertThat(refusal(new StartBulkJob(clerk, resuming)).message())
+        .contains("may have been applied");
+  }
+
+  @Test
   void aJobWhoseAnswerIsLostIsFoundByItsKeyAndWithoutOneIsInDoubt() {
     follower.network.loseNextReply();
     BulkJob found = follower.docket.call(announcingAll("key"));

@@ -105,11 +105,16 @@ public record ForwardedCommand(
     return MAPPER.readValue(body, codec(command.getClass().getSimpleName()).answerType());
   }
 
-  /** Whether it takes effect only once, however often it is tried. */
+  /**
+   * Whether it takes effect only once, however often it is tried. One that resumes does not: each
+   * try goes on with its key's record or job.
+   */
   boolean isIdempotent() {
-    return command instanceof ExecuteActions
+    return (command instanceof ExecuteActions actions && !actions.request().resume())
         || (command instanceof Mutation<?> mutation && mutation.idempotencyKey() != null)
-        || (command instanceof StartBulkJob job && job.request().idempotencyKey() != null)
+        || (command instanceof StartBulkJob job
+            && job.request().idempotencyKey() != null
+            && !job.request().resume())
         || (command instanceof RunSchedule run && run.idempotencyKey() != null);
   }
 
