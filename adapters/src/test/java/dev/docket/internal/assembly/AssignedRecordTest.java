@@ -44,6 +44,27 @@ class AssignedRecordTest {
     }
   }
 
+  @Test
+  void aSecondTryIsNotAnsweredWithAnAttemptThatAnotherRequestMade() {
+    try (var docket =
+        DocketAssembly.start(DocketSettings.of(Location.url(TestDatabases.postgresUrl())))) {
+      docket.deployFile(SamplePrograms.ledger());
+      ForwardingFeature writer = docket.logs().main().forwarding().orElseThrow();
+      ActionCommand create = ActionCommand.of("crm.customer.create", "c1", Map.of("name", "Ada"));
+      var request =
+          ActionRequest.of(create, create).withAtomicity(ActionRequest.Atomicity.COMMAND).withKey("key");
+      var command =
+          new ForwardedCommand(new ExecuteActions(TELLER, request), UUID.randomUUID().toString(), null);
+      var first = (ActionRecord) writer.handle(command, () -> false).join();
+
+      ActionRecord resumed = docket.call(new ExecuteActions(TELLER, request.resuming()));
+
+      assertThat(resumed.recordId()).isEqualTo(first.recordId());
+      assertThat(resumed.position()).isGreaterThan(first.position());
+      assertThat(writer.handle(command, () -> true).join()).isEqualTo(first);
+    }
+  }
+
   private static ExecuteActions executing(String action, Map<String, ?> payload) {
     return new ExecuteActions(TELLER, ActionRequest.of(ActionCommand.of(action, null, payload)));
   }

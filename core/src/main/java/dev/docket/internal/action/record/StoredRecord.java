@@ -80,6 +80,14 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
     return positions;
   }
 
+  /** As its first attempt left it. If it has been resumed, that attempt ended with a receipt. */
+  public StoredRecord asFirstDecided() {
+    Attempt first = attempts.get(0);
+    return attempts.size() == 1
+        ? this
+        : new StoredRecord(recordId, List.of(first), first.journalPosition() + 1);
+  }
+
   public ActionSeed firstSeed() {
     return attempts.get(0).seed();
   }
