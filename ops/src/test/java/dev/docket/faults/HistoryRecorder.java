@@ -8,6 +8,7 @@ import dev.docket.simulation.checker.History.Call;
 import dev.docket.simulation.checker.History.Entry;
 import dev.docket.simulation.checker.History.Kind;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -51,7 +52,9 @@ final class HistoryRecorder {
         Json.text(Map.of("jsonrpc", "2.0", "id", 1, "method", "apply", "params", params));
     long began = ticks.incrementAndGet();
     JsonNode answer = nodes.get(0).post("/deployment", apply).path("result");
-    calls.add(new Call(began, ticks.incrementAndGet(), 0, Kind.DEPLOY, "", request, answer));
+    calls.add(
+        new Call(
+            began, ticks.incrementAndGet(), Instant.now(), 0, Kind.DEPLOY, "", request, answer));
   }
 
   /** Runs a move that must succeed. */
@@ -60,7 +63,15 @@ final class HistoryRecorder {
     move.run();
     ObjectNode request = Json.object().put("to", to);
     calls.add(
-        new Call(began, ticks.incrementAndGet(), 0, Kind.MOVE, tenant, request, Json.object()));
+        new Call(
+            began,
+            ticks.incrementAndGet(),
+            Instant.now(),
+            0,
+            Kind.MOVE,
+            tenant,
+            request,
+            Json.object()));
   }
 
   Call send(Kind kind, String tenant, ObjectNode request) {
@@ -84,7 +95,15 @@ final class HistoryRecorder {
                         : body)
             .orElse(refused("NO_ANSWER"));
     var call =
-        new Call(began, ticks.incrementAndGet(), nodes.indexOf(node), kind, tenant, sent, answer);
+        new Call(
+            began,
+            ticks.incrementAndGet(),
+            Instant.now(),
+            nodes.indexOf(node),
+            kind,
+            tenant,
+            sent,
+            answer);
     calls.add(call);
     return call;
   }

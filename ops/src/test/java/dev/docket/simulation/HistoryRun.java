@@ -154,6 +154,7 @@ final class HistoryRun {
         new Call(
             began,
             ticks.incrementAndGet(),
+            cluster.clock.instant(),
             send.node() % cluster.size(),
             send.kind(),
             send.tenant(),

@@ -52,9 +52,12 @@ class AssignedRecordTest {
       ForwardingFeature writer = docket.logs().main().forwarding().orElseThrow();
       ActionCommand create = ActionCommand.of("crm.customer.create", "c1", Map.of("name", "Ada"));
       var request =
-          ActionRequest.of(create, create).withAtomicity(ActionRequest.Atomicity.COMMAND).withKey("key");
+          ActionRequest.of(create, create)
+              .withAtomicity(ActionRequest.Atomicity.COMMAND)
+              .withKey("key");
       var command =
-          new ForwardedCommand(new ExecuteActions(TELLER, request), UUID.randomUUID().toString(), null);
+          new ForwardedCommand(
+              new ExecuteActions(TELLER, request), UUID.randomUUID().toString(), null);
       var first = (ActionRecord) writer.handle(command, () -> false).join();
 
       ActionRecord resumed = docket.call(new ExecuteActions(TELLER, request.resuming()));

@@ -35,10 +35,12 @@ public record History(
    * One request and its answer, which is {@code {refused: code}} if there was nothing but an error.
    *
    * @param began and {@code ended} are ticks of one counter that all clients share
+   * @param answeredAt by the nodes' clock
    */
   public record Call(
       long began,
       long ended,
+      Instant answeredAt,
       int node,
       Kind kind,
       String tenant,

@@ -53,7 +53,7 @@ public final class HistoryChecker {
                   .filter(attempt -> attempt.tenant().equals(log.tenant()))
                   .toList());
           checkLastMove(log, calls);
-          ScheduleChecker.check(order, history.began(), history.ended());
+          ScheduleChecker.check(order, calls, history.began(), history.ended());
           new ErasureChecker(log, calls, order).check(stored);
         });
   }

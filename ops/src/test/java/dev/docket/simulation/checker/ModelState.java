@@ -23,9 +23,6 @@ final class ModelState {
   /** As {@link #graphs}, for programs. */
   List<Program> programs = List.of();
 
-  /** When the last request was decided. */
-  Instant decidedAt = Instant.MIN;
-
   /** A record as it stands, with the version that each committed command left. */
   record Record(
       String id,
@@ -61,7 +58,6 @@ final class ModelState {
     copy.records.putAll(records);
     copy.graphs.addAll(graphs);
     copy.programs = programs;
-    copy.decidedAt = decidedAt;
     return copy;
   }
 
@@ -83,7 +79,6 @@ final class ModelState {
 
   /** Runs a request's commands from the first that its record, if it has one, has not committed. */
   Record execute(JsonNode request, Instant now, Record begun) {
-    decidedAt = now;
     List<Long> committed = new ArrayList<>(begun.versions());
     List<Long> pending = new ArrayList<>();
     JsonNode commands = request.path("commands");

@@ -1,5 +1,7 @@
 package dev.docket.simulation.checker;
 
+import dev.docket.simulation.checker.History.Call;
+import dev.docket.simulation.checker.History.Kind;
 import dev.docket.simulation.checker.SerialOrder.Turn;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,7 +17,7 @@ import java.util.stream.Stream;
 final class ScheduleChecker {
   private ScheduleChecker() {}
 
-  static void check(SerialOrder order, Instant began, Instant ended) {
+  static void check(SerialOrder order, List<Call> calls, Instant began, Instant ended) {
     List<Instant> midnights =
         Stream.iterate(
                 began.truncatedTo(ChronoUnit.DAYS).plus(1, ChronoUnit.DAYS),
@@ -41,7 +43,7 @@ final class ScheduleChecker {
       latest = turn.firing();
     }
     for (Instant midnight : midnights) {
-      for (String account : lowSince(midnight, order)) {
+      for (String account : lowSince(lastShownBefore(midnight, calls), order)) {
         HistoryViolation.unless(
             taken.contains(List.of(midnight, account)),
             "A firing missed an account",
@@ -51,15 +53,27 @@ final class ScheduleChecker {
     }
   }
 
-  /** The accounts that met the condition from before an instant to the end. */
-  private static Set<String> lowSince(Instant instant, SerialOrder order) {
+  /**
+   * The highest position in an answer before an instant. A request that was decided before it, but
+   * was still committing, is concurrent with a firing at that instant.
+   */
+  private static long lastShownBefore(Instant instant, List<Call> calls) {
+    return calls.stream()
+        .filter(call -> call.kind() == Kind.EXECUTE || call.kind() == Kind.QUERY)
+        .filter(call -> call.answeredAt().isBefore(instant))
+        .mapToLong(call -> call.answer().path("position").asLong(0))
+        .max()
+        .orElse(0);
+  }
+
+  /** The accounts that met the condition from a position to the end. */
+  private static Set<String> lowSince(long position, SerialOrder order) {
     Set<String> always = order.modelStates.lastEntry().getValue().model.low();
-    for (ModelState state : order.modelStates.descendingMap().values()) {
-      always.retainAll(state.model.low());
-      if (state.decidedAt.isBefore(instant)) {
-        break;
-      }
-    }
+    order
+        .modelStates
+        .tailMap(position)
+        .values()
+        .forEach(state -> always.retainAll(state.model.low()));
     return always;
   }
 }

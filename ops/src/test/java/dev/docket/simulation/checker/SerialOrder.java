@@ -6,9 +6,11 @@ import dev.docket.simulation.checker.History.Kind;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import tools.jackson.databind.JsonNode;
 
@@ -29,6 +31,9 @@ final class SerialOrder {
 
   /** By slip, whether each payment returned as a success. */
   final Map<String, Boolean> returned = new HashMap<>();
+
+  /** The ids of the records whose name the log no longer has. */
+  final Set<String> redacted = new HashSet<>();
 
   private final Map<String, Call> sent = new HashMap<>();
   private final List<Program> programs;
@@ -141,6 +146,9 @@ final class SerialOrder {
         "model: " + record,
         "log: " + journal);
     executed.put(source, record);
+    if (given.at("/request/commands/0/payload/holder").isNull()) {
+      redacted.add(id);
+    }
     if (request.has("idempotencyKey") && !record.versions().isEmpty()) {
       modelState.records.put(slot, record);
     }

@@ -9,6 +9,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Checks that one tenant's calls are strictly serializable. Every answer must be true at some point
@@ -83,9 +84,26 @@ final class SerializabilityChecker {
           ModelState.Record record = modelState.records.get(call.key());
           return record != null
               && (record.commands().equals(call.request().path("commands"))
+                      || (isRepeat(call) && differsOnlyInErasedName(call, record, modelState))
                   ? record.isShownBy(call.answer()) && !record.isResumedBy(call.request())
                   : call.refusal().equals("IDEMPOTENCY_REUSE"));
         });
+  }
+
+  /** An erased name cannot be compared, so a request that agrees with the rest is a retry. */
+  private boolean differsOnlyInErasedName(Call call, ModelState.Record record, ModelState state) {
+    if (!order.redacted.contains(record.id())) {
+      return false;
+    }
+    String account = record.commands().at("/0/id").asString();
+    return state.model.wasErased(order.modelStates.get(record.position()).model.poolOf(account))
+        && withoutName(record.commands()).equals(withoutName(call.request().path("commands")));
+  }
+
+  private static JsonNode withoutName(JsonNode commands) {
+    JsonNode copy = commands.deepCopy();
+    copy.get(0).withObjectProperty("payload").remove("holder");
+    return copy;
   }
 
   private long placeQuery(Call call, long floor) {

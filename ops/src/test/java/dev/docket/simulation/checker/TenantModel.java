@@ -160,6 +160,11 @@ final class TenantModel {
     return accounts.get(account).pool();
   }
 
+  /** Only an erasure gives a pool a new version. */
+  boolean wasErased(String pool) {
+    return pools.get(pool) > 1;
+  }
+
   boolean exceedsCap() {
     return accounts.values().stream().anyMatch(account -> account.balance() > CAP);
   }

@@ -166,7 +166,9 @@ public final class ActionExecutor {
   private RecordState route(PreparedRequest request, @Nullable AssignedRecord assigned) {
     if (assigned != null && assigned.triedElsewhere().getAsBoolean()) {
       StoredRecord own =
-          StoredRecord.read(view.log(), request.actor().tenant(), assigned.recordId()).map(StoredRecord::asFirstDecided).orElse(null);
+          StoredRecord.read(view.log(), request.actor().tenant(), assigned.recordId())
+              .map(StoredRecord::asFirstDecided)
+              .orElse(null);
       if (own != null) {
         return new RecordState(own, false, effectStatuses(own), erases(own), false);
       }
