@@ -194,7 +194,7 @@ class ArchitectureTest {
     assertThat(found).isEmpty();
   }
 
-  /** The other classes listed hash, store or export the bytes as they are. */
+  /** The other classes listed hash, store, copy or export the bytes as they are. */
   @Test
   void onlyTheCodecParsesAStoredEventSoNoReadPathSkipsTheUpcasters() {
     assertThat(
@@ -206,6 +206,7 @@ class ArchitectureTest {
                         access.getTargetOwner().isEquivalentTo(LogEntry.class)
                             && access.getName().equals("payload"))
                 .map(access -> access.getOriginOwner().getSimpleName()))
-        .containsOnly("EventCodec", "LogEntry", "LogBlock", "EventTable", "ExportWriter");
+        .containsOnly(
+            "EventCodec", "LogEntry", "LogBlock", "EventTable", "ExportWriter", "MovedEntries");
   }
 }

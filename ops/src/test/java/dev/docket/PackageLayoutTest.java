@@ -45,6 +45,7 @@ class PackageLayoutTest {
           "store",
           "node",
           "delivery",
+          "routing",
           "token",
           "web",
           "assembly",

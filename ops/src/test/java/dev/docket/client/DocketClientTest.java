@@ -81,6 +81,8 @@ import dev.docket.internal.json.Sha256;
 import dev.docket.internal.remote.Endpoints;
 import dev.docket.maintenance.GetJob;
 import dev.docket.maintenance.ListErasures;
+import dev.docket.maintenance.ListNodes;
+import dev.docket.maintenance.ListTenants;
 import dev.docket.maintenance.RaiseFormat;
 import dev.docket.maintenance.StartMove;
 import dev.docket.maintenance.StartRebuild;
@@ -211,6 +213,8 @@ class DocketClientTest {
     same(new ListDeployments(actor));
     same(new ListErasures(actor));
     same(new RaiseFormat(actor));
+    same(new ListNodes(actor));
+    same(new ListTenants(actor));
     Checkpoint checkpoint = CLIENT.call(new TakeCheckpoint(actor));
     compared.add(TakeCheckpoint.class);
     same(new VerifyLog(actor, checkpoint, null));

@@ -25,9 +25,9 @@ public final class TcpNetwork implements PeerNetwork {
       tcp.setTcpNoDelay(true);
       tcp.setSoTimeout(TIMEOUT_MS);
       tcp.connect(new InetSocketAddress(address.getHost(), port), TIMEOUT_MS);
-      Socket carrier = secure ? overTls(tcp, address.getHost(), port) : tcp;
+      Socket stream = secure ? overTls(tcp, address.getHost(), port) : tcp;
       // Closing the TLS socket would wait for a write that a frozen peer has blocked.
-      var socket = new PeerSocket(carrier.getInputStream(), carrier.getOutputStream(), tcp);
+      var socket = new PeerSocket(stream.getInputStream(), stream.getOutputStream(), tcp);
       HttpUpgrade.request(socket, address, node);
       return socket;
     } catch (IOException | RuntimeException failure) {

@@ -1,6 +1,7 @@
 package dev.docket.internal.web.http;
 
 import dev.docket.identity.Actor;
+import dev.docket.internal.routing.LogNames;
 import dev.docket.internal.support.TenantLimiter;
 import dev.docket.internal.transport.CapacityMeters;
 import dev.docket.internal.transport.RateLimiter;

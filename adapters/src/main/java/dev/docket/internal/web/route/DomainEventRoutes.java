@@ -5,6 +5,7 @@ import dev.docket.effect.ReadDomainEvents;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Caller;
 import dev.docket.internal.delivery.subscription.DomainEventFeed;
+import dev.docket.internal.routing.TenantLogs;
 import dev.docket.internal.web.http.DocketHeaders;
 import dev.docket.internal.web.stream.DomainEventStreamSource;
 import dev.docket.internal.web.stream.EventStreams;

@@ -8,6 +8,7 @@ import dev.docket.file.FetchFile;
 import dev.docket.file.FileContent;
 import dev.docket.file.UploadFile;
 import dev.docket.identity.Actor;
+import dev.docket.internal.routing.TenantLogs;
 import dev.docket.internal.support.MediaTypes;
 import dev.docket.internal.web.http.DocketHeaders;
 import dev.docket.query.AsOf;

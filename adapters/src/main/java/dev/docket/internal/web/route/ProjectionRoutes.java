@@ -5,6 +5,7 @@ import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.discovery.ListParameters;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.routing.TenantLogs;
 import dev.docket.internal.web.http.TextValues;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;

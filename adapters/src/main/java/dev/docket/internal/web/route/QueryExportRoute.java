@@ -3,6 +3,7 @@ package dev.docket.internal.web.route;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.routing.TenantLogs;
 import dev.docket.internal.support.TemporaryFiles;
 import dev.docket.internal.support.TenantLimiter;
 import dev.docket.internal.web.http.Body;

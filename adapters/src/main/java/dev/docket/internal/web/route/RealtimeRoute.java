@@ -4,6 +4,7 @@ import dev.docket.api.Docket;
 import dev.docket.effect.ReadBroadcasts;
 import dev.docket.identity.Caller;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
+import dev.docket.internal.routing.TenantLogs;
 import dev.docket.internal.web.http.DocketHeaders;
 import dev.docket.internal.web.stream.BroadcastEventSource;
 import dev.docket.internal.web.stream.EventStreams;

@@ -4,6 +4,7 @@ import dev.docket.fixtures.admission.AdmissionStoreContract;
 import dev.docket.internal.admission.cluster.AdmissionStore;
 import dev.docket.internal.assembly.Engine;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
+import dev.docket.internal.projection.tenancy.DirectoryModel;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
 import dev.docket.jdbc.Location;
@@ -31,7 +32,7 @@ class LogAdmissionStoreTest {
       engine =
           new Engine(
               DocketSettings.of(location).withCachedAggregates(1),
-              List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL));
+              List.of(ReceiptIndex.MODEL, ClusterIndex.MODEL, DirectoryModel.MODEL));
       store =
           new LogAdmissionStore(
               engine.store(), engine.writer(), engine.aggregates(), engine.live());

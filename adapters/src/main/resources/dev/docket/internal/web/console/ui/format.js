@@ -77,7 +77,7 @@ export function text(field, value) {
     case "decimal":
       return number(written);
     case "integer":
-      // It may be a year or a customer's number, which take no group marks.
+      // It may be a year or a serial number, which take no group marks.
       return number(written, false);
     case "enum":
       return choiceLabel(written);

@@ -1,10 +1,9 @@
-package dev.docket.internal.web.route;
+package dev.docket.internal.routing;
 
 import dev.docket.internal.delivery.subscription.DomainEventFeed;
 import dev.docket.internal.delivery.subscription.RealtimeBroadcaster;
 import dev.docket.internal.projection.query.QueryService;
 import dev.docket.internal.store.file.FileService;
-import dev.docket.internal.web.http.LogNames;
 import java.util.function.Function;
 
 /** Gives a route the parts of a tenant's log that no request reaches. */

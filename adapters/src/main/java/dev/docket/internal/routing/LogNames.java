@@ -1,4 +1,4 @@
-package dev.docket.internal.web.http;
+package dev.docket.internal.routing;
 
 import java.util.Optional;
 
