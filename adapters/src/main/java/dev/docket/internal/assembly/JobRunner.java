@@ -5,6 +5,7 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.store.JobTable;
 import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.PeriodicTask;
 import dev.docket.internal.support.Threads;
 import dev.docket.maintenance.Job;
 import dev.docket.proof.Verification;
@@ -16,8 +17,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -31,25 +30,21 @@ final class JobRunner implements AutoCloseable {
 
   private static final int MAX_RUNNING = 2;
   private static final Duration REPORT_INTERVAL = Duration.ofSeconds(1);
+  private static final String NOT_STORED = "A job's progress was not stored";
   private static final Pattern ID = Pattern.compile("[0-9a-f-]{36}");
 
   private final Supplier<ReadStore> store;
-  private final Runnable reporting =
-      Faults.reporting("A job's progress was not stored", this::report);
 
   /** This node's jobs, until their end has been reported. */
   private final Map<String, Job> localJobs = new ConcurrentHashMap<>();
 
   private final ExecutorService workers =
       Executors.newCachedThreadPool(Threads.named("docket-job"));
-  private final ScheduledExecutorService reporter =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-job-reports"));
+  private final PeriodicTask reporter = new PeriodicTask("docket-job-reports");
 
-  @SuppressWarnings("FutureReturnValueIgnored") // It catches its failures, and ends with the timer.
   JobRunner(Supplier<ReadStore> store) {
     this.store = store;
-    long intervalMs = REPORT_INTERVAL.toMillis();
-    reporter.scheduleWithFixedDelay(reporting, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
+    reporter.start(REPORT_INTERVAL, NOT_STORED, this::report);
   }
 
   synchronized Job start(
@@ -120,7 +115,7 @@ final class JobRunner implements AutoCloseable {
   @Override
   public void close() {
     Threads.drain(workers);
-    Threads.drain(reporter);
-    reporting.run();
+    reporter.close();
+    Faults.reporting(NOT_STORED, this::report).run();
   }
 }

@@ -87,6 +87,10 @@ public final class LogTenants {
         () -> engine.store().read(snapshot -> reader.apply(DirectoryReader.of(snapshot))));
   }
 
+  boolean holds(String tenant) {
+    return read(own -> own.holds(tenant));
+  }
+
   /** On {@code main}: the names of the further logs, whether or not this node has them. */
   public Set<String> furtherLogs() {
     return read(DirectoryReader::furtherLogs).keySet();

@@ -9,7 +9,7 @@ import dev.docket.error.StartupException;
 import dev.docket.error.StoreUnavailableException;
 import dev.docket.internal.delivery.subscription.FollowedLogs;
 import dev.docket.internal.support.Faults;
-import dev.docket.internal.support.Threads;
+import dev.docket.internal.support.PeriodicTask;
 import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketSettings;
 import java.sql.SQLException;
@@ -20,9 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -42,8 +39,7 @@ public final class Logs implements AutoCloseable {
   private final LogEnrolment enrolment;
   private final Map<String, LogAssembly> open = new ConcurrentHashMap<>();
   private final List<Consumer<LogAssembly>> listeners = new ArrayList<>();
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-logs"));
+  private final PeriodicTask timer = new PeriodicTask("docket-logs");
   private final boolean detached;
   private boolean closed;
 
@@ -75,7 +71,6 @@ public final class Logs implements AutoCloseable {
    * Opens the logs that answer. It fails for a mistake in the settings, if no log answers, and if a
    * new one does not, since its URL has then never worked.
    */
-  @SuppressWarnings("FutureReturnValueIgnored") // It catches its failures, and ends with the timer.
   void start() {
     Map<String, RuntimeException> outages = new LinkedHashMap<>();
     for (String name : locations.keySet()) {
@@ -99,8 +94,7 @@ public final class Logs implements AutoCloseable {
                 name,
                 failure.getMessage()));
     if (!outages.isEmpty()) {
-      long intervalMs = REOPEN_INTERVAL.toMillis();
-      timer.scheduleWithFixedDelay(this::reopen, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
+      timer.start(REOPEN_INTERVAL, "The logs cannot be opened", this::reopen);
     }
   }
 
@@ -124,7 +118,7 @@ public final class Logs implements AutoCloseable {
   /** Tries once to open each log that is not open. */
   private void reopen() {
     for (String name : locations.keySet()) {
-      if (!open.containsKey(name) && !timer.isShutdown()) {
+      if (!open.containsKey(name) && !timer.isClosed()) {
         Faults.reporting(
                 "The log " + name + " cannot be opened",
                 () -> {
@@ -271,7 +265,7 @@ public final class Logs implements AutoCloseable {
       open().stream().filter(log -> !closed).forEach(log -> all.add(log::close));
       closed = true;
     }
-    all.add(() -> Threads.drain(timer));
+    all.add(timer::close);
     all.close();
   }
 }

@@ -4,13 +4,9 @@ import dev.docket.error.ErrorCode;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.log.MoveEvent.Move;
 import dev.docket.internal.log.MoveStatus;
-import dev.docket.internal.support.Faults;
-import dev.docket.internal.support.Threads;
+import dev.docket.internal.support.PeriodicTask;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +20,7 @@ final class MoveRecovery implements AutoCloseable {
   private final Logs logs;
   private final LogAssembly log;
   private final TenantMover mover;
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-mover"));
+  private final PeriodicTask timer = new PeriodicTask("docket-mover");
 
   /** The log's state when it was last found to have no move. */
   private LogTail.@Nullable State idleAt;
@@ -37,12 +32,7 @@ final class MoveRecovery implements AutoCloseable {
     this.logs = logs;
     this.log = log;
     this.mover = mover;
-    var unused =
-        timer.scheduleWithFixedDelay(
-            Faults.reporting("A tenant's move will be taken up again", this::poll),
-            POLL_INTERVAL.toMillis(),
-            POLL_INTERVAL.toMillis(),
-            TimeUnit.MILLISECONDS);
+    timer.start(POLL_INTERVAL, "A tenant's move will be taken up again", this::poll);
   }
 
   private void poll() {
@@ -66,7 +56,7 @@ final class MoveRecovery implements AutoCloseable {
   }
 
   private void requireRunning() {
-    if (timer.isShutdown()) {
+    if (timer.isClosed()) {
       throw ErrorCode.STORE_UNAVAILABLE.refusal(
           "This node is stopping. The move goes on at the next start, or on another node.");
     }
@@ -74,6 +64,6 @@ final class MoveRecovery implements AutoCloseable {
 
   @Override
   public void close() {
-    Threads.drain(timer);
+    timer.close();
   }
 }

@@ -11,15 +11,12 @@ import dev.docket.internal.projection.migration.Deployer;
 import dev.docket.internal.projection.migration.DeploymentParticipant;
 import dev.docket.internal.projection.migration.DeploymentRecovery;
 import dev.docket.internal.support.Faults;
+import dev.docket.internal.support.PeriodicTask;
 import dev.docket.internal.support.Router;
-import dev.docket.internal.support.Threads;
 import dev.docket.runtime.DocketSettings;
 import dev.docket.source.ProgramSource;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NodeDeployments implements AutoCloseable {
   private final Logs logs;
-  private final List<ScheduledExecutorService> timers = new CopyOnWriteArrayList<>();
+  private final List<PeriodicTask> timers = new CopyOnWriteArrayList<>();
   private @Nullable Deployer deployer;
 
   NodeDeployments(Logs logs, Router spanning) {
@@ -66,27 +63,24 @@ final class NodeDeployments implements AutoCloseable {
   }
 
   /** Each log has a thread of its own, so that one that hangs delays no other. */
-  @SuppressWarnings("FutureReturnValueIgnored") // It catches its own failures.
   private void keepInStep(LogAssembly log) {
     if (log.name().equals(DocketSettings.MAIN_LOG)) {
       return;
     }
     var recovery = new DeploymentRecovery(log.deployments().participant());
     Runnable round =
-        Faults.reporting(
-            "The log " + log.name() + " cannot follow the deployments of main",
-            () ->
-                logs.find(DocketSettings.MAIN_LOG)
-                    .ifPresent(main -> recovery.round(main.deployments().participant())));
-    round.run();
-    var timer = Executors.newSingleThreadScheduledExecutor(Threads.named("docket-deployments"));
+        () ->
+            logs.find(DocketSettings.MAIN_LOG)
+                .ifPresent(main -> recovery.round(main.deployments().participant()));
+    String onFailure = "The log " + log.name() + " cannot follow the deployments of main";
+    Faults.reporting(onFailure, round).run();
+    var timer = new PeriodicTask("docket-deployments");
     timers.add(timer);
-    long intervalMs = DeploymentRecovery.INTERVAL.toMillis();
-    timer.scheduleWithFixedDelay(round, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
+    timer.start(DeploymentRecovery.INTERVAL, onFailure, round);
   }
 
   @Override
   public void close() {
-    timers.forEach(Threads::drain);
+    timers.forEach(PeriodicTask::close);
   }
 }

@@ -5,12 +5,9 @@ import dev.docket.internal.log.writer.WriterGateway;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.store.JdbcBatchStore;
 import dev.docket.internal.store.JdbcStore;
-import dev.docket.internal.support.Faults;
-import dev.docket.internal.support.Threads;
+import dev.docket.internal.support.PeriodicTask;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,8 +27,7 @@ final class StoreHealthMonitor implements AutoCloseable {
   private final JdbcStore store;
   private final WriterGateway writer;
   private final JdbcBatchStore batch;
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-health"));
+  private final PeriodicTask timer = new PeriodicTask("docket-health");
   private CompletableFuture<Boolean> probe = CompletableFuture.completedFuture(true);
   private volatile boolean storeAnswers = true;
   private volatile boolean mayWrite = true;
@@ -71,13 +67,9 @@ final class StoreHealthMonitor implements AutoCloseable {
         });
   }
 
-  @SuppressWarnings(
-      "FutureReturnValueIgnored") // It catches its own failures, and ends with the timer.
   void start() {
     answeredNanos = System.nanoTime();
-    Runnable poll = Faults.reporting("The health monitor failed", this::poll);
-    long intervalMs = INTERVAL.toMillis();
-    timer.scheduleWithFixedDelay(poll, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
+    timer.start(INTERVAL, "The health monitor failed", this::poll);
   }
 
   boolean storeAnswers() {
@@ -119,6 +111,6 @@ final class StoreHealthMonitor implements AutoCloseable {
 
   @Override
   public void close() {
-    Threads.drain(timer);
+    timer.close();
   }
 }

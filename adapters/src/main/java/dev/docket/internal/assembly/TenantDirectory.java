@@ -97,7 +97,7 @@ public final class TenantDirectory {
   /** Finishes a new tenant's placing. The logs' own records win over the directory. */
   private String confirm(String tenant, DirectoryReader.Entry placed) {
     LogTenants log = logs.reach(placed.log()).tenants();
-    if (log.read(own -> own.holds(tenant))) {
+    if (log.holds(tenant)) {
       return placed.log();
     }
     if (placed.moves() == 0 && log.read(own -> own.holding(tenant)).isEmpty()) {
@@ -109,16 +109,14 @@ public final class TenantDirectory {
 
   /** Asks every log whether it holds the tenant, and places none. */
   public Optional<LogAssembly> holderAmongAll(String tenant) {
-    return logs.all().stream()
-        .filter(log -> log.tenants().read(own -> own.holds(tenant)))
-        .findFirst();
+    return logs.all().stream().filter(log -> log.tenants().holds(tenant)).findFirst();
   }
 
   /** Asks each log that answers whether it holds the tenant. */
   private Optional<String> holder(String tenant) {
     for (LogAssembly log : logs.up()) {
       try {
-        if (log.tenants().read(own -> own.holds(tenant))) {
+        if (log.tenants().holds(tenant)) {
           return Optional.of(log.name());
         }
       } catch (RefusedException | StoreUnavailableException down) {

@@ -6,15 +6,12 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.store.Database;
 import dev.docket.internal.store.FrozenSessions;
 import dev.docket.internal.support.Faults;
-import dev.docket.internal.support.Threads;
+import dev.docket.internal.support.PeriodicTask;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -40,8 +37,7 @@ public final class WriterLease implements AutoCloseable {
   private final LeasePolicy policy;
   private final BooleanSupplier fit;
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-lease"));
+  private final PeriodicTask timer = new PeriodicTask("docket-lease");
 
   private volatile Node self;
   private volatile @Nullable View view;
@@ -68,9 +64,7 @@ public final class WriterLease implements AutoCloseable {
   /** Joins the roster, and stays in it until {@link #close}. */
   public void start() {
     renew();
-    long intervalMs = HEARTBEAT.toMillis();
-    var unused =
-        timer.scheduleWithFixedDelay(this::beat, intervalMs, intervalMs, TimeUnit.MILLISECONDS);
+    timer.start(HEARTBEAT, "Frozen nodes cannot be looked for", this::beat);
   }
 
   public Node self() {
@@ -102,14 +96,14 @@ public final class WriterLease implements AutoCloseable {
   /** Changes what this node says of itself, and tells the others now if the store answers. */
   public synchronized void announce(UnaryOperator<Node> change) {
     self = change.apply(self);
-    if (!timer.isShutdown()) {
+    if (!timer.isClosed()) {
       tryToRenew();
     }
   }
 
   /** One heartbeat. Returns the roster as it then stands, or throws if the store fails. */
   public synchronized Roster renew() {
-    if (timer.isShutdown()) {
+    if (timer.isClosed()) {
       return roster();
     }
     long askedNanos = System.nanoTime();
@@ -134,7 +128,7 @@ public final class WriterLease implements AutoCloseable {
     if (!requireNonNull(view).equals(before)) {
       beats++;
       lastFitBeat = fit.getAsBoolean() ? beats : lastFitBeat;
-      Faults.reporting("Frozen nodes cannot be looked for", this::sweep).run();
+      sweep();
     }
   }
 
@@ -155,7 +149,7 @@ public final class WriterLease implements AutoCloseable {
   /** Leaves the roster, which frees the lease. */
   @Override
   public void close() {
-    Threads.drain(timer);
+    timer.close();
     synchronized (this) {
       try (table) {
         table.remove(self.id());

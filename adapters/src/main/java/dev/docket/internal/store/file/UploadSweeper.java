@@ -12,7 +12,7 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.store.FileTable;
 import dev.docket.internal.support.Faults;
-import dev.docket.internal.support.Threads;
+import dev.docket.internal.support.PeriodicTask;
 import dev.docket.internal.support.TimeLimitedEvidenceStore;
 import java.time.Clock;
 import java.time.Duration;
@@ -20,9 +20,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -40,8 +37,7 @@ public final class UploadSweeper implements AutoCloseable {
   private final ContentCollector collector;
   private final Function<ProgressListener, CurrentIndex> index;
   private final Clock clock;
-  private final ScheduledExecutorService thread =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-uploads"));
+  private final PeriodicTask timer = new PeriodicTask("docket-uploads");
 
   /** With no index, it stops at the first unused upload. Answers whether it changed anything. */
   private record Sweep(@Nullable CurrentIndex index) implements WriterCommand<Boolean> {
@@ -67,18 +63,14 @@ public final class UploadSweeper implements AutoCloseable {
 
   /** Sweeps from time to time, whenever that is this node's work. */
   public void start(BooleanSupplier responsible) {
-    var unused =
-        thread.scheduleWithFixedDelay(
-            Faults.reporting(
-                "Expired uploads will be deleted later",
-                () -> {
-                  if (responsible.getAsBoolean()) {
-                    sweep();
-                  }
-                }),
-            INTERVAL.toSeconds(),
-            INTERVAL.toSeconds(),
-            TimeUnit.SECONDS);
+    timer.start(
+        INTERVAL,
+        "Expired uploads will be deleted later",
+        () -> {
+          if (responsible.getAsBoolean()) {
+            sweep();
+          }
+        });
   }
 
   /** Sweeps until none is expired, unless a rebuild or an erasure is running. */
@@ -157,14 +149,13 @@ public final class UploadSweeper implements AutoCloseable {
   }
 
   private void requireRunning() {
-    if (thread.isShutdown()) {
+    if (timer.isClosed()) {
       throw ErrorCode.OVERLOADED.refusal("This node is stopping.");
     }
   }
 
   @Override
   public void close() {
-    thread.shutdown();
-    Threads.drain(thread);
+    timer.close();
   }
 }

@@ -11,16 +11,12 @@ import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadStore;
-import dev.docket.internal.support.Faults;
-import dev.docket.internal.support.Threads;
+import dev.docket.internal.support.PeriodicTask;
 import dev.docket.port.EvidenceStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -38,8 +34,7 @@ public final class TenantRemover implements AutoCloseable {
   private final List<ReadModel<?>> models;
   private final AsyncReadModelRunner asyncModels;
   private final @Nullable EvidenceStore external;
-  private final ScheduledExecutorService timer =
-      Executors.newSingleThreadScheduledExecutor(Threads.named("docket-remover"));
+  private final PeriodicTask timer = new PeriodicTask("docket-remover");
 
   /** Used under the rebuild lock. */
   private @Nullable RemovalRun run;
@@ -62,12 +57,7 @@ public final class TenantRemover implements AutoCloseable {
   }
 
   public void start() {
-    var unused =
-        timer.scheduleWithFixedDelay(
-            Faults.reporting("A tenant's removal will be taken up again", this::poll),
-            FIRST_POLL.toSeconds(),
-            POLL_INTERVAL.toSeconds(),
-            TimeUnit.SECONDS);
+    timer.start(FIRST_POLL, POLL_INTERVAL, "A tenant's removal will be taken up again", this::poll);
   }
 
   /**
@@ -113,7 +103,7 @@ public final class TenantRemover implements AutoCloseable {
    */
   public void finish(ProgressListener progress) {
     while (pending().isPresent() && step(progress)) {
-      if (timer.isShutdown()) {
+      if (timer.isClosed()) {
         throw ErrorCode.STORE_UNAVAILABLE.refusal(
             "This node is stopping. The removal goes on at the next start, or on another node.");
       }
@@ -158,7 +148,7 @@ public final class TenantRemover implements AutoCloseable {
       }
     } catch (RefusedException refused) {
       // It is no fault that a rebuild holds the lock.
-      if (!refused.problem().is(ErrorCode.OVERLOADED) && !timer.isShutdown()) {
+      if (!refused.problem().is(ErrorCode.OVERLOADED) && !timer.isClosed()) {
         throw refused;
       }
     }
@@ -166,6 +156,6 @@ public final class TenantRemover implements AutoCloseable {
 
   @Override
   public void close() {
-    Threads.drain(timer);
+    timer.close();
   }
 }
