@@ -32,7 +32,7 @@ public final class InMemoryView implements ExecutionView {
         SimpleCommandBus.builder().build(),
         EmbeddedEventStore.builder().storageEngine(new InMemoryEventStorageEngine()).build(),
         new AggregateCache(100),
-        () -> {});
+        stream -> {});
   }
 
   @Override

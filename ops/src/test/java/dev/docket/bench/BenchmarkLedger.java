@@ -2,15 +2,17 @@ package dev.docket.bench;
 
 import java.time.Duration;
 
-/**
- * A system under test that keeps a ledger of {@link #ACCOUNTS} accounts, each with its own owner.
- */
+/** A system under test that keeps a ledger of accounts, each with its own owner. */
 interface BenchmarkLedger extends AutoCloseable {
   int ACCOUNTS = 1_000;
   long OPENING_CENTS = 100_000_000;
 
   /** Moves 1.00, and returns once that is durable. */
   void transfer(int from, int to, String key) throws Exception;
+
+  default int accounts() {
+    return ACCOUNTS;
+  }
 
   /** From the read model, by account. */
   long[] balancesInCents() throws Exception;

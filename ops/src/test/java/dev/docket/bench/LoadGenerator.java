@@ -24,7 +24,8 @@ final class LoadGenerator implements AutoCloseable {
   enum Load {
     SPREAD(32, "32 clients over 1,000 accounts"),
     HOT(32, "32 clients paying one account"),
-    SINGLE(1, "1 client");
+    SINGLE(1, "1 client"),
+    COLD(32, "32 clients over a million accounts");
 
     final int clients;
     final String label;
@@ -39,13 +40,14 @@ final class LoadGenerator implements AutoCloseable {
 
   final String name;
   private final BenchmarkLedger system;
-  private final AtomicLongArray moved = new AtomicLongArray(BenchmarkLedger.ACCOUNTS);
+  private final AtomicLongArray moved;
   private final SplittableRandom seeds = new SplittableRandom(1);
   private final AtomicLong transfers = new AtomicLong();
 
   LoadGenerator(String name, BenchmarkLedger system) {
     this.name = name;
     this.system = system;
+    moved = new AtomicLongArray(system.accounts());
   }
 
   Duration spentCommitting() {
@@ -61,7 +63,7 @@ final class LoadGenerator implements AutoCloseable {
     return run(load, () -> System.nanoTime() - deadline < 0);
   }
 
-  /** Runs while the condition holds, then checks every balance. */
+  /** Runs while the condition holds, then checks every balance, unless there are a million. */
   Round run(Load load, BooleanSupplier more) throws Exception {
     ExecutorService clients = Executors.newFixedThreadPool(load.clients);
     try {
@@ -77,7 +79,9 @@ final class LoadGenerator implements AutoCloseable {
       for (Future<long[]> client : done) {
         Arrays.stream(client.get()).forEach(latencies);
       }
-      checkBalances();
+      if (load != Load.COLD) {
+        checkBalances();
+      }
       long[] all = latencies.build().toArray();
       return new Round(all.length / seconds, all);
     } finally {
@@ -87,7 +91,7 @@ final class LoadGenerator implements AutoCloseable {
 
   void checkBalances() throws Exception {
     long[] expected =
-        IntStream.range(0, BenchmarkLedger.ACCOUNTS)
+        IntStream.range(0, moved.length())
             .mapToLong(account -> BenchmarkLedger.OPENING_CENTS + 100 * moved.get(account))
             .toArray();
     if (!Arrays.equals(system.balancesInCents(), expected)) {
@@ -99,8 +103,8 @@ final class LoadGenerator implements AutoCloseable {
   private long[] client(Load load, SplittableRandom random, BooleanSupplier more) throws Exception {
     LongStream.Builder latencies = LongStream.builder();
     while (more.getAsBoolean()) {
-      int to = load == Load.HOT ? 0 : random.nextInt(BenchmarkLedger.ACCOUNTS);
-      int from = (to + 1 + random.nextInt(BenchmarkLedger.ACCOUNTS - 1)) % BenchmarkLedger.ACCOUNTS;
+      int to = load == Load.HOT ? 0 : random.nextInt(moved.length());
+      int from = (to + 1 + random.nextInt(moved.length() - 1)) % moved.length();
       String key = new UUID(random.nextLong(), random.nextLong()).toString();
       long start = System.nanoTime();
       system.transfer(from, to, key);

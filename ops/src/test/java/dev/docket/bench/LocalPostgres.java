@@ -108,6 +108,13 @@ public final class LocalPostgres implements AutoCloseable {
     administer("checkpoint");
   }
 
+  /** Does what autovacuum would otherwise do during a measurement, after a bulk load. */
+  void vacuum(String databaseUrl) throws SQLException {
+    try (Connection connection = DriverManager.getConnection(databaseUrl)) {
+      connection.createStatement().execute("vacuum analyze");
+    }
+  }
+
   /** Of the server's processes. */
   CpuTime cpuTime() throws IOException {
     long server = Long.parseLong(Files.readAllLines(folder.resolve("data/postmaster.pid")).get(0));

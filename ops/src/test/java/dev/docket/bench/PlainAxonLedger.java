@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -67,6 +68,7 @@ final class PlainAxonLedger implements BenchmarkLedger {
   private final EmbeddedEventStore events;
   private final Repository<PlainAxonAccount> accounts;
   private final CommandGateway gateway;
+  private int opened = ACCOUNTS;
 
   record Transfer(Actor actor, String key, String from, String to, BigDecimal amount) {}
 
@@ -134,6 +136,34 @@ final class PlainAxonLedger implements BenchmarkLedger {
               BenchmarkLedger.owner(n),
               BigDecimal.valueOf(OPENING_CENTS, 2)));
     }
+  }
+
+  /** Opens further accounts in bulk, with copies of the rows that the first one has. */
+  PlainAxonLedger grownTo(int total) throws SQLException {
+    String numbers = "generate_series(%d, %d) n".formatted(opened, total - 1);
+    try (Connection connection = pool.getConnection();
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          """
+          insert into DomainEventEntry (aggregateIdentifier, sequenceNumber, type, eventIdentifier,
+              metaData, payload, payloadRevision, payloadType, timeStamp)
+            select 'a' || n, 0, type, gen_random_uuid(), metaData,
+              convert_to(regexp_replace(convert_from(payload, 'UTF8'), '"([ac])0"', '"\\1' || n || '"', 'g'), 'UTF8'),
+              payloadRevision, payloadType, timeStamp
+            from DomainEventEntry, %1$s where aggregateIdentifier = 'a0' and sequenceNumber = 0;
+          insert into customer select 'c' || n, 'c' || n, 1, %2$s from %1$s;
+          insert into account select 'a' || n, 'a' || n, 'c' || n, 'open', %2$s, 1 from %1$s
+          """
+              .formatted(numbers, OPENING_CENTS / 100));
+      connection.commit();
+    }
+    opened = total;
+    return this;
+  }
+
+  @Override
+  public int accounts() {
+    return opened;
   }
 
   private String handle(Transfer command) throws SQLException {
@@ -245,7 +275,7 @@ final class PlainAxonLedger implements BenchmarkLedger {
   @Override
   public long[] balancesInCents() throws SQLException {
     try (Connection connection = pool.getConnection()) {
-      return RawJdbcLedger.balancesInCents(connection, "select id, balance from account");
+      return RawJdbcLedger.balancesInCents(connection, "select id, balance from account", opened);
     }
   }
 

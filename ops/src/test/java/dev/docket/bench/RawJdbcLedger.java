@@ -186,12 +186,13 @@ final class RawJdbcLedger implements BenchmarkLedger {
   @Override
   public long[] balancesInCents() throws SQLException {
     try (Connection connection = DriverManager.getConnection(url)) {
-      return balancesInCents(connection, "select id, " + balance + " from " + accounts);
+      return balancesInCents(connection, "select id, " + balance + " from " + accounts, ACCOUNTS);
     }
   }
 
-  static long[] balancesInCents(Connection connection, String query) throws SQLException {
-    long[] cents = new long[ACCOUNTS];
+  static long[] balancesInCents(Connection connection, String query, int accounts)
+      throws SQLException {
+    long[] cents = new long[accounts];
     try (ResultSet rows = connection.createStatement().executeQuery(query)) {
       while (rows.next()) {
         cents[Integer.parseInt(rows.getString(1).substring(1))] =

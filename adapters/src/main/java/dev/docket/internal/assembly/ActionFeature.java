@@ -101,7 +101,7 @@ final class ActionFeature implements AutoCloseable {
                     function -> FunctionAnswers.toJson(function.call(call))),
             adapterRegistry::obstacle);
 
-    ExecutionView view = DecisionViews.of(engine.live(), programs);
+    ExecutionView view = DecisionViews.of(engine);
     effectPrograms = new EffectPrograms(view);
     executor =
         new ActionExecutor(

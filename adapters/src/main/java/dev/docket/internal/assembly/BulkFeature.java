@@ -43,9 +43,7 @@ final class BulkFeature {
             engine.aggregates(),
             new EvidenceTable(engine.live(), store, engine.files()),
             settings.clock());
-    var steps =
-        new JobSteps(
-            engine.writer(), DecisionViews.of(engine.live(), programs), jobs, actions.executor());
+    var steps = new JobSteps(engine.writer(), DecisionViews.of(engine), jobs, actions.executor());
     var times = new ScheduleTimes(programs);
     var dispatcher = new JobDispatcher(store, programs, times, jobs, steps, role);
     var dryRunner = new DryRunner(actions.externalChecks(), settings.clock());

@@ -1,6 +1,7 @@
 package dev.docket.internal.assembly;
 
 import dev.docket.internal.action.execution.ExecutionView;
+import dev.docket.internal.action.execution.NamedInstances;
 import dev.docket.internal.action.execution.Uploads;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.deployment.Program;
@@ -21,7 +22,9 @@ final class DecisionViews {
   private DecisionViews() {}
 
   /** The view always reads the writer's current batch. */
-  static ExecutionView of(WriterReadModels live, ProgramCache programs) {
+  static ExecutionView of(Engine engine) {
+    WriterReadModels live = engine.live();
+    ProgramCache programs = engine.programs();
     return new ExecutionView() {
       @Override
       public Program program() {
@@ -38,6 +41,11 @@ final class DecisionViews {
       @Override
       public State state(String tenant) {
         return InstanceReadModel.state(live, tenant);
+      }
+
+      @Override
+      public void prefetch(NamedInstances instances) {
+        engine.batch().prefetch(instances);
       }
 
       @Override

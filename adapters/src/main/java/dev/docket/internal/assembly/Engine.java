@@ -86,7 +86,7 @@ public final class Engine implements AutoCloseable {
       var events = new WriterEventStore(batch);
       closeStack.add(events::shutDown);
       sequencer = new Sequencer(batch, settings.queueLength(), share.heapBytes());
-      aggregates = new AggregateRepositories(sequencer, events, cache, batch::takeLock);
+      aggregates = new AggregateRepositories(sequencer, events, cache, batch::beforeLoading);
       writer = new WriterGateway(sequencer);
       rebuilder = new Rebuilder(store, writer, live);
       format = new FormatRaiser(this);

@@ -3,6 +3,8 @@ package dev.docket.internal.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.error.StoreUnavailableException;
+import dev.docket.internal.action.execution.NamedInstances;
+import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.log.EventMetadata;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
@@ -17,6 +19,7 @@ import dev.docket.internal.log.writer.BatchStore.SpeculationFailedException;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.SpeculationPolicy;
 import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.sql.PipelinedWrites;
 import java.time.Clock;
 import java.time.Instant;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.EventMessage;
 import org.jspecify.annotations.Nullable;
@@ -57,6 +61,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
    */
   private @Nullable LogHead headInDoubt;
 
+  private Set<InstanceStream> aboutToChange = Set.of();
   private long bytes;
   private volatile boolean failing;
 
@@ -89,7 +94,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     }
     LogHead cached = session == null ? null : session.head();
     if (session == null) {
-      session = WriterSession.open(database);
+      session = new WriterSession(database);
       // The last connection may have been lost between a commit and its sync.
       database.vendor().sync(session.sql());
     }
@@ -126,11 +131,14 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
 
   @Override
   public void beginSpeculatively(BooleanSupplier awaitPrevious) {
+    // Only a speculative batch is sure to have changed no table behind its projectors' backs.
+    List<LogHead> readable =
+        speculation.isSpeculating() ? List.of(base, session().head()) : List.of(session().head());
+    base = session().head();
+    session().prefetching().beginBatch(isCommitted(base) ? List.of() : readable);
     speculation.beginBatch(true);
     bytes = 0;
-
     WriterConnection connection = session().connection();
-    base = session().head();
     connection.beforeUse(
         () -> {
           long start = System.nanoTime();
@@ -143,9 +151,37 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
         });
   }
 
+  private boolean isCommitted(LogHead head) {
+    return tail.position() >= head.position();
+  }
+
   /** Ends a batch's speculation: waits for the previous commit, and locks the head. */
-  public void takeLock() {
+  private void takeLock() {
     session().connection().acquire();
+  }
+
+  /**
+   * Reads the rows that the batch's next requests will need, in a few queries. Their snapshots
+   * follow when the first is needed, since a request may change nothing.
+   */
+  public void prefetch(NamedInstances named) {
+    models.projector(InstanceReadModel.MODEL).prefetch(named.all(), session().prefetching()::sql);
+    aboutToChange = named.changed();
+  }
+
+  /** Takes the lock, unless the aggregate is an instance that has a current snapshot. */
+  public void beforeLoading(String stream) {
+    if (StreamId.parse(stream).kind().equals(InstanceStream.KIND)) {
+      Stream<String> others =
+          aboutToChange.stream()
+              .map(instance -> instance.streamId().encode())
+              .filter(other -> !aggregates.containsKey(other));
+      session().prefetchSnapshots(Stream.concat(Stream.of(stream), others));
+      aboutToChange = Set.of();
+    }
+    if (!session().isPrefetched(stream)) {
+      takeLock();
+    }
   }
 
   @Override
@@ -209,15 +245,19 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
             .mapToLong(LogEntry::timeMicros)
             .reduce(Math.max(time, open.head().timeMicros()), Math::max);
     models.readAhead(copies);
+    var snapshots = new CopySnapshots(open);
     int left = copies.size();
     for (LogEntry copy : copies) {
       LogEntry entry = copy.placedAt(position() + 1, time, left--).chainedTo(open.head().link());
       open.append(entry);
       bytes += entry.payloadBytes();
       if (models.handles(entry.type())) {
-        models.apply(LogFormat.CODEC.decode(entry));
+        LoggedEvent event = LogFormat.CODEC.decode(entry);
+        models.apply(event);
+        snapshots.add(entry, event);
       }
     }
+    snapshots.store();
   }
 
   /** Makes the next event come after another log's entry, in position and in time. */
@@ -235,12 +275,14 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     session()
         .snapshots()
         .delete(redacted.stream().map(LogEntry::stream).collect(Collectors.toSet()));
+    session().forgetSnapshots();
     aggregates.removeAll();
   }
 
   /** On the writer's thread: drops every aggregate's snapshot, and what was loaded from one. */
   public void dropSnapshots() {
     session().snapshots().deleteAll();
+    session().forgetSnapshots();
     aggregates.removeAll();
   }
 
@@ -257,6 +299,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     if (head.epoch() != base.epoch()) {
       aggregates.removeAll(); // They may hold rows, which would keep the last program in memory.
     }
+    aggregates.takeSnapshots().forEach(open::storeSnapshot);
     boolean updatesHead = !head.isSameAs(base) || failing;
     if (!updatesHead) {
       takeLock(); // Its answers too hold only if the log is as it expected.
@@ -308,7 +351,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     models.discard();
     aggregates.removeAll();
     if (session != null) {
-      session.connection().close();
+      session.close();
       session = null;
     }
   }

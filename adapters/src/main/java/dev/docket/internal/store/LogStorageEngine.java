@@ -40,12 +40,12 @@ public final class LogStorageEngine implements EventStorageEngine {
 
   @Override
   public void storeSnapshot(DomainEventMessage<?> snapshot) {
-    batch.session().snapshots().put(snapshot);
+    batch.session().storeSnapshot(snapshot);
   }
 
   @Override
   public Optional<DomainEventMessage<?>> readSnapshot(String stream) {
-    return batch.session().snapshots().find(stream);
+    return batch.session().snapshot(stream);
   }
 
   @Override

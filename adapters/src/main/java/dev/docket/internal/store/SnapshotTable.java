@@ -8,23 +8,43 @@ import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.verification.SnapshotCheck;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.Stream;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventhandling.GenericDomainEventMessage;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
- * The latest snapshot of each long stream. They only save time: any may be deleted, and one that
- * cannot be read is passed over.
+ * The latest snapshot of each stream that has one. They only save time: any may be deleted, and one
+ * that cannot be read is passed over. No block holds both a snapshot's last event and a later one
+ * of its stream, so the stream index alone tells whether a snapshot is current.
  */
 final class SnapshotTable {
   private static final int PAGE = 20;
   private static final int PROBE_BYTES = 64 << 10;
+
+  /** Bounds what {@link #findCurrent} holds for each stream. */
+  private static final int MAX_CURRENT_BYTES = 16 << 10;
+
+  private static final String SELECT =
+      "select stream, sequence, type, revision, payload from docket_snapshot where ";
+
+  /** Takes expressions for a stream's name and for its key in the stream index. */
+  private static final String SELECT_CURRENT =
+      SELECT
+          + "stream = %s and octet_length(payload) <= "
+          + MAX_CURRENT_BYTES
+          + " and sequence >= (select i.sequence from docket_stream i where i.stream = %s"
+          + " order by i.stream desc, i.sequence desc limit 1) limit 1";
+
+  private static final String ONE_CURRENT = SELECT_CURRENT.formatted("?", "?");
+  private static final String EACH_CURRENT =
+      "select found.* from unnest(?::text[], ?::bytea[]) wanted(name, key), lateral (%s) found"
+          .formatted(SELECT_CURRENT.formatted("wanted.name", "wanted.key"));
   private static final BulkWrite<DomainEventMessage<?>> UPSERT =
       BulkWrite.upsert(
           "docket_snapshot",
@@ -36,19 +56,33 @@ final class SnapshotTable {
           List.of(SqlType.TEXT.column("stream", DomainEventMessage::getAggregateIdentifier)));
 
   private final DSLContext sql;
-  private final Map<String, DomainEventMessage<?>> buffered = new HashMap<>();
 
   SnapshotTable(DSLContext sql) {
     this.sql = sql;
   }
 
-  void put(DomainEventMessage<?> snapshot) {
-    buffered.put(snapshot.getAggregateIdentifier(), snapshot);
+  void write(List<DomainEventMessage<?>> snapshots) {
+    UPSERT.write(sql, snapshots);
   }
 
   Optional<DomainEventMessage<?>> find(String stream) {
-    return Optional.<DomainEventMessage<?>>ofNullable(buffered.get(stream))
-        .or(() -> select("stream = ?", stream).stream().findFirst().flatMap(SnapshotTable::decode));
+    return select(SELECT + "stream = ?", stream).stream()
+        .findFirst()
+        .flatMap(SnapshotTable::decode);
+  }
+
+  /** Those of the streams' snapshots that are small, and that no stored event follows. */
+  List<DomainEventMessage<?>> findCurrent(List<String> streams) {
+    Stream<SnapshotCheck.Stored> rows =
+        sql.family() == SQLDialect.H2
+            ? streams.stream()
+                .flatMap(stream -> select(ONE_CURRENT, stream, StreamIndex.key(stream)).stream())
+            : select(
+                EACH_CURRENT,
+                streams.toArray(String[]::new),
+                streams.stream().map(StreamIndex::key).toArray(byte[][]::new))
+                .stream();
+    return rows.flatMap(row -> decode(row).stream()).toList();
   }
 
   /**
@@ -65,7 +99,7 @@ final class SnapshotTable {
   }
 
   void delete(Set<String> streams) {
-    buffered.keySet().removeAll(streams);
+
     JdbcStatements.batch(
         sql,
         "delete from docket_snapshot where stream = ?",
@@ -74,32 +108,27 @@ final class SnapshotTable {
   }
 
   void deleteAll() {
-    buffered.clear();
+
     sql.execute("delete from docket_snapshot");
   }
 
   /** The stored snapshots of the streams whose names sort after this one, undecoded. */
   List<SnapshotCheck.Stored> pageAfter(String stream) {
-    return select("stream > ? order by stream limit " + PAGE, stream);
-  }
-
-  void flush() {
-    UPSERT.write(sql, buffered.values());
-    buffered.clear();
+    return select(SELECT + "stream > ? order by stream limit " + PAGE, stream);
   }
 
   private static StoredAs nameOf(DomainEventMessage<?> snapshot) {
     return LogFormat.CODEC.nameOf(snapshot.getPayloadType());
   }
 
-  private List<SnapshotCheck.Stored> select(String clauses, String stream) {
+  private List<SnapshotCheck.Stored> select(String query, Object... parameters) {
     return JdbcStatements.query(
         sql,
-        "select stream, sequence, type, revision, payload from docket_snapshot where " + clauses,
+        query,
         row ->
             new SnapshotCheck.Stored(
                 row.getString(1), row.getLong(2), row.getString(3), row.getInt(4), row.getBytes(5)),
-        stream);
+        parameters);
   }
 
   private static Optional<DomainEventMessage<?>> decode(SnapshotCheck.Stored row) {

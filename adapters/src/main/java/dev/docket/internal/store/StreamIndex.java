@@ -199,7 +199,7 @@ final class StreamIndex {
             new ColumnBinding<>("position", SqlType.INTEGER, Row::position)));
   }
 
-  private static byte[] key(String stream) {
+  static byte[] key(String stream) {
     return Arrays.copyOf(Sha256.of(stream.getBytes(UTF_8)), KEY_BYTES);
   }
 }

@@ -78,7 +78,7 @@ class SeveralNodesTest {
     try (DocketAssembly other = start(url);
         var relay = new TcpRelay(url);
         Database frozen = Database.open(Location.url(relay.url()))) {
-      DSLContext sql = WriterSession.open(frozen).sql();
+      DSLContext sql = new WriterSession(frozen).sql();
       LogHead.lock(sql);
       if (freeze == Freeze.SENDING_A_BATCH) {
         relay.stallAfter(20_000, Long.MAX_VALUE);

@@ -112,7 +112,7 @@ public final class ActionExecutor {
     this.clock = clock;
     aggregates.subscribe(Action.class, decider, new InstanceRecorder(aggregates), listener);
     writer.handle(SubmitRequest.class, command -> route(command.request(), command.assigned()));
-    writer.beforeBatch(SubmitRequest.class, this::prefetchReceipts);
+    writer.beforeBatch(SubmitRequest.class, this::prefetch);
   }
 
   /** The answer to an {@code erase}, and to its retry, waits until the erasure is complete. */
@@ -155,11 +155,14 @@ public final class ActionExecutor {
     return writer.handleNow(newRecord(request, null, null, observer)).attempt().journal().status();
   }
 
-  private void prefetchReceipts(List<SubmitRequest> batch) {
+  private void prefetch(List<SubmitRequest> batch) {
     if (!batch.isEmpty()) {
       view.receipts()
           .prefetch(
               batch.stream().flatMap(command -> command.request().receiptKey().stream()).toList());
+      var named = new NamedInstances(view.program());
+      batch.forEach(command -> named.add(command.request()));
+      view.prefetch(named);
     }
   }
 

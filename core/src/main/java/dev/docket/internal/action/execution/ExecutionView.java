@@ -14,6 +14,9 @@ public interface ExecutionView {
 
   State state(String tenant);
 
+  /** Announces instances that are about to be read, so that a few queries can serve them all. */
+  default void prefetch(NamedInstances instances) {}
+
   ReceiptLookup receipts();
 
   Uploads uploads();

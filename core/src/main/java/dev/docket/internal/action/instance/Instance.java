@@ -40,6 +40,9 @@ public final class Instance implements Snapshottable {
    */
   private static final String NEXT_VALUES = "nextValues";
 
+  /** A snapshot up to this size costs less to write than one block costs to read. */
+  private static final int SMALL_BYTES = 8 << 10;
+
   @AggregateIdentifier private @Nullable String stream;
   private long version;
   private boolean deleted;
@@ -133,6 +136,12 @@ public final class Instance implements Snapshottable {
   @Override
   public long heapBytes() {
     return values.heapBytes();
+  }
+
+  /** Many instances never change, and their one event serves as well as a snapshot. */
+  @Override
+  public boolean prefersFreshSnapshot() {
+    return version > 1 && heapBytes() <= SMALL_BYTES;
   }
 
   private void requireAgreement(boolean agrees) {

@@ -1,6 +1,9 @@
 package dev.docket.internal.log.writer;
 
+import static java.util.Objects.requireNonNull;
+
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.util.List;
 import java.util.concurrent.ConcurrentMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.axonframework.common.Registration;
@@ -23,6 +26,7 @@ public final class AggregateCache implements Cache {
    */
   private final int minEntryBytes;
 
+  private final DueSnapshots snapshots = new DueSnapshots();
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
 
@@ -47,6 +51,7 @@ public final class AggregateCache implements Cache {
         Caffeine.newBuilder()
             .maximumWeight(Math.min(maxBytes, (long) minEntryBytes * capacity))
             .<Object, WeightedEntry>weigher((key, entry) -> entry.bytes())
+            .evictionListener((key, entry, cause) -> snapshots.onEviction(requireNonNull(key)))
             .executor(Runnable::run)
             .build()
             .asMap();
@@ -60,12 +65,27 @@ public final class AggregateCache implements Cache {
     return misses.sum();
   }
 
-  void attach(EventSourcedAggregate<? extends Snapshottable> aggregate) {
+  /** The snapshots that have fallen due since this was last called. */
+  public List<DomainEventMessage<?>> takeSnapshots() {
+    return snapshots.take();
+  }
+
+  /** Completes the entry of an aggregate that has just been saved. */
+  void onSave(EventSourcedAggregate<? extends Snapshottable> aggregate) {
+    snapshots.onSave(aggregate);
+    if (!attach(aggregate)) { // The cache did not admit it.
+      snapshots.onEviction(aggregate.identifierAsString());
+    }
+  }
+
+  private boolean attach(EventSourcedAggregate<? extends Snapshottable> aggregate) {
     long bytes = Math.max(minEntryBytes, aggregate.getAggregateRoot().heapBytes());
-    entries.computeIfPresent(
-        aggregate.identifierAsString(),
-        (same, entry) ->
-            new WeightedEntry(entry.value(), (int) Math.min(Integer.MAX_VALUE, bytes), aggregate));
+    return entries.computeIfPresent(
+            aggregate.identifierAsString(),
+            (same, entry) ->
+                new WeightedEntry(
+                    entry.value(), (int) Math.min(Integer.MAX_VALUE, bytes), aggregate))
+        != null;
   }
 
   /**
@@ -76,7 +96,7 @@ public final class AggregateCache implements Cache {
     WeightedEntry entry = entries.get(event.getAggregateIdentifier());
     var aggregate = entry == null ? null : entry.aggregate();
     if (aggregate == null || aggregate.version() + 1 != event.getSequenceNumber()) {
-      entries.remove(event.getAggregateIdentifier());
+      remove(event.getAggregateIdentifier());
     } else {
       aggregate.initializeState(DomainEventStream.of(event));
       attach(aggregate);
@@ -103,12 +123,14 @@ public final class AggregateCache implements Cache {
 
   @Override
   public boolean remove(Object key) {
+    snapshots.remove(key);
     return entries.remove(key) != null;
   }
 
   @Override
   public void removeAll() {
     entries.clear();
+    snapshots.clear();
   }
 
   @Override

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.axonframework.commandhandling.CommandBus;
@@ -33,18 +34,18 @@ public final class AggregateRepositories {
   private final CommandBus bus;
   private final EventStore events;
   private final AggregateCache cache;
-  private final Runnable beforeLoading;
+  private final Consumer<String> beforeLoading;
   private final Map<Class<?>, Binding<?>> bindings = new ConcurrentHashMap<>();
 
   private record Binding<T>(
       AggregateModel<T> model, HandlerResources resources, Repository<T> repository) {}
 
   /**
-   * @param beforeLoading runs before an aggregate that is missing from the cache is read. It could
-   *     run inside the read, but Axon would then log whatever it throws
+   * @param beforeLoading is given the stream of an aggregate that is not cached, before that is
+   *     read. It could run inside the read, but Axon would then log whatever it throws
    */
   public AggregateRepositories(
-      CommandBus bus, EventStore events, AggregateCache cache, Runnable beforeLoading) {
+      CommandBus bus, EventStore events, AggregateCache cache, Consumer<String> beforeLoading) {
     this.bus = bus;
     this.events = events;
     this.cache = cache;
@@ -106,8 +107,7 @@ public final class AggregateRepositories {
                 Snapshottable.class.isAssignableFrom(type)
                     ? bind(
                         type.asSubclass(Snapshottable.class),
-                        builder ->
-                            new SnapshottingRepository<>(builder, events, cache, beforeLoading))
+                        builder -> new SnapshottingRepository<>(builder, cache, beforeLoading))
                     : bind(type, builder -> builder.<EventSourcingRepository<T>>build()));
   }
 

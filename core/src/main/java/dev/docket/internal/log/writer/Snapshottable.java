@@ -10,6 +10,14 @@ import dev.docket.internal.json.JsonWeight;
 public interface Snapshottable {
   Object snapshot();
 
+  /**
+   * Whether its snapshot is kept close to its last event, because it is small and there are more of
+   * its kind than the cache holds.
+   */
+  default boolean prefersFreshSnapshot() {
+    return false;
+  }
+
   /** About how much memory it takes. The cache asks after every change. */
   default long heapBytes() {
     return JsonWeight.heapBytes(Json.tree(snapshot()));

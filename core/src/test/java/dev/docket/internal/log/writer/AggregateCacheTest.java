@@ -88,7 +88,7 @@ class AggregateCacheTest {
             null,
             NoSnapshotTriggerDefinition.TRIGGER);
     cache.put(stream, "entry");
-    cache.attach(aggregate);
+    cache.onSave(aggregate);
     return aggregate;
   }
 }

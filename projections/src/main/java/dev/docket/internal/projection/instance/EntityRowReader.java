@@ -41,6 +41,7 @@ public final class EntityRowReader {
   private final String select;
 
   private final String selectOne;
+  private final String selectEach;
   private final @Nullable Long till;
 
   public EntityRowReader(DSLContext sql, ReadModelVersion version, EntityTable table) {
@@ -63,27 +64,38 @@ public final class EntityRowReader {
             + " from "
             + name;
     selectOne = select + " where tenant = ? and id = ?";
+    // The limit leaves the planner one way to go, by the key's index.
+    selectEach =
+        "select found.* from unnest(?::text[]) wanted(key), lateral ("
+            + select
+            + " where tenant = ? and id = wanted.key limit 1) found";
   }
 
   Optional<Row> find(String tenant, String id) {
+    return find(sql, tenant, id);
+  }
+
+  private Optional<Row> find(DSLContext sql, String tenant, String id) {
     return JdbcStatements.first(sql, selectOne, this::row, text(tenant), text(id));
   }
 
   /** Hands over the rows of those ids that have one. PostgreSQL is asked for a page at a time. */
   void findEach(String tenant, List<String> ids, Consumer<Row> action) {
+    findEach(sql, tenant, ids, action);
+  }
+
+  /** The same on another connection. */
+  void findEach(DSLContext sql, String tenant, List<String> ids, Consumer<Row> action) {
     if (dialect == SQLDialect.H2) {
-      ids.forEach(id -> find(tenant, id).ifPresent(action));
+      ids.forEach(id -> find(sql, tenant, id).ifPresent(action));
       return;
     }
-    // The limit leaves the planner one way to go, by the key's index.
-    String each =
-        "select found.* from unnest(?::text[]) wanted(key), lateral (%s where tenant = ? and id = wanted.key limit 1) found"
-            .formatted(select);
+
     int pageRows = pageRows();
     for (int from = 0; from < ids.size(); from += pageRows) {
       String[] page =
           ids.stream().skip(from).limit(pageRows).map(this::text).toArray(String[]::new);
-      JdbcStatements.query(sql, each, this::row, page, text(tenant)).forEach(action);
+      JdbcStatements.query(sql, selectEach, this::row, page, text(tenant)).forEach(action);
     }
   }
 

@@ -1,9 +1,5 @@
 package dev.docket.internal.projection.instance;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toSet;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.blueprint.UniqueKey;
@@ -28,14 +24,18 @@ import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.Projector;
 import dev.docket.internal.projection.instance.SequenceTable.Sequence;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +57,7 @@ public final class InstanceProjector implements Projector {
   private final Map<String, EntityRowWriter> writers = new HashMap<>();
   private final Optional<RowCountTable> counts;
   private final RowCache cache;
+  private final RowLoader loader;
   private final UniqueHolders holders;
   private final MemberCache members;
   private final Cache<Sequence, Long> numbers =
@@ -67,6 +68,10 @@ public final class InstanceProjector implements Projector {
 
   private final Map<Sequence, Long> pendingNumbers = new HashMap<>();
 
+  /** The rows that the last flush wrote. Null if others were written since the flush before it. */
+  private @Nullable Set<RowKey> lastFlushed = Set.of();
+
+  private boolean overflowed;
   private int pendingRows;
   private long pendingBytes;
   private long longRowBytes;
@@ -77,6 +82,7 @@ public final class InstanceProjector implements Projector {
     applier = new InstanceEventApplier(program, stored.language());
     counts = stored.newRowCounts();
     cache = new RowCache(cacheBytes);
+    loader = new RowLoader(program, stored, cache);
     holders = new UniqueHolders(stored, this::pending);
     members =
         new MemberCache(entity -> stored.table(program.blueprint().entity(entity)), this::cache);
@@ -95,12 +101,17 @@ public final class InstanceProjector implements Projector {
         program
             .codec(migrated.entity())
             .filter(codec -> codec.isFilledBy(migrated.migration()))
-            .ifPresent(codec -> load(event.tenant(), codec.entity(), migrated.values().keySet()));
+            .ifPresent(
+                codec ->
+                    load(
+                        migrated.values().keySet().stream()
+                            .map(id -> new InstanceStream(event.tenant(), codec.id(), id))));
       }
       applier.apply(event, new EventRows(event.tenant()));
     }
     if (pendingRows + pendingNumbers.size() >= MAX_PENDING || pendingBytes >= MAX_PENDING_BYTES) {
-      flush();
+      overflowed = true;
+      writePending();
     }
   }
 
@@ -111,6 +122,14 @@ public final class InstanceProjector implements Projector {
 
   @Override
   public void flush() {
+    Set<RowKey> flushed = new HashSet<>();
+    pending.values().forEach(rows -> flushed.addAll(rows.keySet()));
+    lastFlushed = overflowed ? null : flushed;
+    overflowed = false;
+    writePending();
+  }
+
+  private void writePending() {
     pending.forEach(
         (entity, rows) -> {
           writer(entity).write(rows.values());
@@ -169,26 +188,30 @@ public final class InstanceProjector implements Projector {
 
   /** Caches some instances, with a query for many of them in place of one for each. */
   public void load(Stream<InstanceStream> instances) {
-    instances
-        .collect(
-            groupingBy(
-                InstanceStream::tenant,
-                groupingBy(InstanceStream::entityId, mapping(InstanceStream::id, toSet()))))
-        .forEach(
-            (tenant, byEntity) ->
-                byEntity.forEach(
-                    (entity, ids) ->
-                        program
-                            .codec(entity)
-                            .ifPresent(codec -> load(tenant, codec.entity(), ids))));
+    loader.load(instances.map(this::keyOf).flatMap(Optional::stream).toList());
   }
 
-  private void load(String tenant, Entity entity, Set<String> ids) {
-    List<String> missing =
-        ids.stream()
-            .filter(id -> cache.peek(new RowKey(tenant, entity.name(), id)).isEmpty())
-            .toList();
-    stored.table(entity).findEach(tenant, missing, row -> cache(tenant, row));
+  /**
+   * As {@link #load}, with the instances whose rollups these count towards.
+   *
+   * @param sql a connection that need not see what the last flush wrote
+   */
+  public void prefetch(Collection<InstanceStream> instances, Supplier<DSLContext> sql) {
+    List<RowKey> keys = new ArrayList<>(instances.size());
+    instances.forEach(instance -> keyOf(instance).ifPresent(keys::add));
+    Set<RowKey> unseen = lastFlushed;
+    loader.loadWithAncestors(
+        keys,
+        key ->
+            !pending.getOrDefault(key.entity(), Map.of()).containsKey(key)
+                && (unseen == null || !unseen.contains(key)),
+        unseen == null ? stored::sql : sql);
+  }
+
+  private Optional<RowKey> keyOf(InstanceStream instance) {
+    return program
+        .codec(instance.entityId())
+        .map(codec -> new RowKey(instance.tenant(), codec.entity().name(), instance.id()));
   }
 
   /** Caches a row that has just been read from the tables. */

@@ -51,6 +51,16 @@ public final class RowCache {
     }
   }
 
+  /** Whether it knows the row, or that there is none. */
+  boolean knows(RowKey key) {
+    Cached cached = entries.get(key);
+    return cached != null && cached.generation() == generation(key);
+  }
+
+  long maxBytes() {
+    return maxBytes;
+  }
+
   /** The row, if it is here. */
   Optional<Row> peek(RowKey key) {
     Cached cached = entries.get(key);

@@ -217,6 +217,10 @@ public final class StoredInstances {
     return isFormat1 ? Optional.empty() : Optional.of(new RowCountTable(sql, version));
   }
 
+  DSLContext sql() {
+    return sql;
+  }
+
   LanguageVersion language() {
     return language;
   }

@@ -1,0 +1,90 @@
+package dev.docket.internal.action.execution;
+
+import dev.docket.internal.action.decision.Submission;
+import dev.docket.internal.action.instance.InstanceStream;
+import dev.docket.internal.blueprint.model.ActionDeclaration;
+import dev.docket.internal.blueprint.model.FieldType;
+import dev.docket.internal.blueprint.model.FieldValues;
+import dev.docket.internal.blueprint.model.Input;
+import dev.docket.internal.deployment.Program;
+import dev.docket.internal.request.NameRules;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * The instances that some requests name by id, as targets or in ref inputs. It is a guess at what
+ * their decisions will read, from requests that have not been checked against the program yet.
+ */
+public final class NamedInstances {
+  /** Bounds the time and memory that one guess can cost. */
+  private static final int LIMIT = 2_000;
+
+  private final Program program;
+  private final Set<InstanceStream> all = new HashSet<>();
+  private final Set<InstanceStream> changed = new HashSet<>();
+
+  NamedInstances(Program program) {
+    this.program = program;
+  }
+
+  public Set<InstanceStream> all() {
+    return all;
+  }
+
+  /** The targets, and the instances of entities that an action's {@code then} acts on. */
+  public Set<InstanceStream> changed() {
+    return changed;
+  }
+
+  void add(PreparedRequest request) {
+    String tenant = request.actor().tenant();
+    for (Submission.Command command : request.commands()) {
+      ActionDeclaration action = program.blueprint().actions().get(command.action());
+      if (action != null) {
+        add(tenant, action.entity(), command.id(), true);
+        addMembers(tenant, action, action.inputs(), command.payload());
+      }
+    }
+  }
+
+  private void addMembers(
+      String tenant, ActionDeclaration action, Map<String, Input> inputs, JsonNode values) {
+    for (Input input : inputs.values()) {
+      addValue(tenant, action, input, values.path(input.name()));
+    }
+  }
+
+  private void addValue(String tenant, ActionDeclaration action, Input input, JsonNode value) {
+    if (value.isArray()) {
+      value.forEach(item -> addValue(tenant, action, input, item));
+    } else if (value.isObject()) {
+      addMembers(tenant, action, input.members(), value);
+    } else if (value.isString() && input.item() instanceof FieldType.Ref ref) {
+      add(tenant, ref.to(), value.stringValue(), actsOn(action, ref.to()));
+    }
+  }
+
+  private boolean actsOn(ActionDeclaration action, String entity) {
+    for (ActionDeclaration.Step step : action.then()) {
+      ActionDeclaration next = program.blueprint().actions().get(step.call().action());
+      if (next != null && next.entity().equals(entity)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void add(String tenant, String entity, @Nullable String id, boolean changes) {
+    if (id != null && all.size() < LIMIT && NameRules.isValid(id, FieldValues.MAX_ID_LENGTH)) {
+      var instance =
+          new InstanceStream(tenant, program.codec(program.blueprint().entity(entity)).id(), id);
+      all.add(instance);
+      if (changes) {
+        changed.add(instance);
+      }
+    }
+  }
+}
