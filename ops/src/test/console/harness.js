@@ -1,6 +1,6 @@
 import { test as base, expect } from "@playwright/test";
 import axe from "axe-core";
-import { chromium, docket } from "./machine.js";
+import { chromium, createDatabase, docket, postgres } from "./machine.js";
 
 export { expect };
 
@@ -8,6 +8,14 @@ export const MARKUP = `<img src=x onerror=alert(1)>"'&amp;`;
 
 /** Every test fails on a script error, a breach of the security policy or a request off loopback. */
 export const test = base.extend({
+  database: ["h2", { option: true, scope: "worker" }],
+
+  /** Starts `serve` or `demo` on the project's database. */
+  startServer: [
+    ({ database }, use) => use(database === "h2" ? docket : onPostgres),
+    { scope: "worker" },
+  ],
+
   ui: async ({ page }, use) => {
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));
@@ -27,19 +35,30 @@ export const test = base.extend({
   },
 });
 
+async function onPostgres(args, pattern, settings) {
+  const { url, drop } = createDatabase();
+  const server = await docket([...args, "--db", url], pattern, settings).catch((failure) => {
+    drop();
+    throw failure;
+  });
+  return { ...server, stop: async () => [await server.stop(), drop()] };
+}
+
+/** Skips the file's tests without a browser or the project's database. In CI that is a failure. */
 export function needsBrowser() {
-  if (!chromium && process.env.CI) {
-    throw new Error("chromium is not on the PATH");
+  if (process.env.CI && !(chromium && postgres)) {
+    throw new Error("CI needs chromium on the PATH, and DOCKET_TEST_PG");
   }
   test.skip(!chromium, "chromium is not on the PATH, and DOCKET_TEST_BROWSER names no other");
+  test.skip(({ database }) => database !== "h2" && !postgres, "DOCKET_TEST_PG is not set");
 }
 
 /** One demo for the file's tests, each of which starts from its link. */
 export function useDemo(sample) {
   let demo;
   needsBrowser();
-  test.beforeAll(async () => {
-    demo = await docket(["demo", sample, "--port", "0"], /http\S+#demo=\w+(?=\s)/);
+  test.beforeAll(async ({ startServer }) => {
+    demo = await startServer(["demo", sample, "--port", "0"], /http\S+#demo=\w+(?=\s)/);
   });
   test.afterAll(() => demo?.stop());
   test.beforeEach(async ({ page, ui }) => {
@@ -99,9 +118,15 @@ class Console {
   }
 
   /** Calls the protocol as the signed-in user, from outside the page. */
-  async post(route, data) {
-    const token = await this.page.evaluate(() => sessionStorage.getItem("docket.token"));
-    const answer = await this.page.request.post(new URL(`../${route}`, this.page.url()).href, {
+  post = (route, data) => this.#call("POST", route, data);
+  get = (route) => this.#call("GET", route);
+
+  token = () => this.page.evaluate(() => sessionStorage.getItem("docket.token"));
+
+  async #call(method, route, data) {
+    const token = await this.token();
+    const answer = await this.page.request.fetch(new URL(`../${route}`, this.page.url()).href, {
+      method,
       data,
       headers: { Authorization: `Bearer ${token}` },
     });

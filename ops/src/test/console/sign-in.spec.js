@@ -5,17 +5,16 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, needsBrowser, test } from "./harness.js";
 import { startIssuer } from "./issuer.js";
-import { docket } from "./machine.js";
 
 const PROGRAM = "ops/src/test/resources/dev/docket/internal/server/notes.yaml";
 let data, issuer, server, base;
 
 needsBrowser();
 
-test.beforeAll(async () => {
+test.beforeAll(async ({ startServer }) => {
   data = mkdtempSync(join(tmpdir(), "docket-console-"));
   issuer = await startIssuer();
-  server = await docket(
+  server = await startServer(
     ["serve", "--data", data, "--port", "0", "--blueprint", PROGRAM],
     /http:\S+\/back\/office/,
     {

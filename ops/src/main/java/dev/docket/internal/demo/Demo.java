@@ -1,15 +1,22 @@
 package dev.docket.internal.demo;
 
+import dev.docket.error.StartupException;
 import dev.docket.internal.server.Server;
 import dev.docket.internal.token.SharedKey;
+import dev.docket.jdbc.Location;
 import dev.docket.runtime.DocketRuntime;
 import dev.docket.source.ProgramSource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.util.FileSystemUtils;
 
@@ -37,7 +44,7 @@ public final class Demo implements AutoCloseable {
   private final LaggingClock clock;
   private final Server server;
 
-  private Demo(Sample sample, int port) throws IOException {
+  private Demo(Sample sample, int port, @Nullable String database) throws IOException {
     this.sample = sample;
     folder = Files.createTempDirectory("docket-demo-");
     program = Files.createDirectory(folder.resolve(sample.name));
@@ -52,6 +59,9 @@ public final class Demo implements AutoCloseable {
     settings.put("docket.data", folder.toString());
     settings.put("docket.workers", SampleCluster.writeWorkers(folder).toString());
     settings.put("server.port", Integer.toString(port));
+    if (database != null) {
+      settings.put("docket.db", database);
+    }
     server =
         Server.startIsolated(
             settings, clock, new ServletRegistrationBean<>(tokens, DemoTokenServlet.PATH));
@@ -59,7 +69,19 @@ public final class Demo implements AutoCloseable {
 
   /** Port 0 takes a free one. */
   public static Demo start(Sample sample, int port) throws IOException {
-    var demo = new Demo(sample, port);
+    return start(sample, port, null);
+  }
+
+  /**
+   * Serves it from PostgreSQL, where its data then stays.
+   *
+   * @param database the JDBC URL of a database with no tables, or null for the temporary folder
+   */
+  public static Demo start(Sample sample, int port, @Nullable String database) throws IOException {
+    if (database != null) {
+      requireEmpty(new Location.Postgres(database, null, null));
+    }
+    var demo = new Demo(sample, port, database);
     try {
       demo.seed();
     } catch (IOException | RuntimeException failure) {
@@ -67,6 +89,18 @@ public final class Demo implements AutoCloseable {
       throw failure;
     }
     return demo;
+  }
+
+  /** A demo on a database in real use would deploy over its program and take its effects. */
+  private static void requireEmpty(Location.Postgres database) {
+    try (Connection connection = DriverManager.getConnection(database.jdbcUrl());
+        ResultSet tables = connection.getMetaData().getTables(null, null, null, new String[] {"TABLE"})) {
+      if (tables.next()) {
+        throw new StartupException("The demo needs a database with no tables.");
+      }
+    } catch (SQLException failure) {
+      throw new StartupException("The database cannot be reached: " + failure.getMessage(), failure);
+    }
   }
 
   private void seed() throws IOException {

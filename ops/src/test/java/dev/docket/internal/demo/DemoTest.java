@@ -2,11 +2,14 @@ package dev.docket.internal.demo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.docket.bench.LocalPostgres;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.server.NotesServer;
 import dev.docket.testing.Shared;
+import java.sql.DriverManager;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -60,6 +63,20 @@ class DemoTest {
         .map(manifest -> manifest.at("/actor/roles/0").asString())
         .contains("teller", "manager", "customer", "docket:auditor")
         .hasSize(5);
+  }
+
+  @Test
+  void aDatabaseWithTablesIsRefused() throws Exception {
+    Shared.require(System.getenv("DOCKET_TEST_PG") != null, "DOCKET_TEST_PG is not set");
+    try (var postgres = new LocalPostgres()) {
+      String database = postgres.newDatabase();
+      try (var connection = DriverManager.getConnection(database)) {
+        connection.createStatement().execute("create table kept (id int)");
+      }
+
+      assertThatThrownBy(() -> Demo.start(Sample.named("ledger").orElseThrow(), 0, database))
+          .hasMessage("The demo needs a database with no tables.");
+    }
   }
 
   @Test

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -34,6 +35,10 @@ public final class DemoCommand implements Callable<Integer> {
       description = "Default: 8080. If it is taken, a free one is used.")
   private int port;
 
+  /** For the browser tests: the JDBC URL of an empty database, which the demo does not clear. */
+  @Option(names = "--db", hidden = true)
+  private @Nullable String database;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     Sample sample =
@@ -41,7 +46,7 @@ public final class DemoCommand implements Callable<Integer> {
             .orElseThrow(
                 () ->
                     terminal.usageError("The samples are ledger, shipping, clinic and commerce."));
-    Demo demo = Demo.start(sample, isFree(port) ? port : 0);
+    Demo demo = Demo.start(sample, isFree(port) ? port : 0, database);
     Runtime.getRuntime().addShutdownHook(new Thread(demo::close, "docket-shutdown"));
     terminal.lines(demo.greeting());
     demo.awaitClose();
