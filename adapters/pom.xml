@@ -52,6 +52,12 @@
       <artifactId>uplot</artifactId>
       <version>1.6.30</version>
     </dependency>
+    <!-- The console's CSV parser, served likewise. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>papaparse</artifactId>
+      <version>5.5.3</version>
+    </dependency>
     <!-- For international mail domains. The JDK's IDN would send mail for straße.de to strasse.de. -->
     <dependency>
       <groupId>com.ibm.icu</groupId>

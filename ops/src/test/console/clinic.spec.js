@@ -45,11 +45,19 @@ test("a time is entered and shown in the browser's zone", async ({ ui }) => {
   await expect(ui.section("Appointments")).toContainText(/15:00.*15:30.*Held/);
 });
 
+test("a patient picks herself by name", async ({ ui }) => {
+  await ui.as("pia");
+  await ui.go("work/scheduling.appointment");
+  await ui.button("Hold a time").click();
+  await ui.field("Patient").click();
+  await expect(ui.dialog.getByRole("option")).toHaveCount(1);
+});
+
 test("a remedy that names a person gives a note to pass on", async ({ ui }) => {
   await ui.as("abe");
   await ui.go("work/scheduling.refund");
   await ui.button("Request a refund").click();
-  await ui.field("Appointment").fill("v2");
+  await ui.pick("Appointment", "quinn", /09:30.*Quinn/);
   await ui.field("Amount").fill("5");
   await ui.submit();
   await ui.button("Ask a colleague").first().click();

@@ -61,6 +61,20 @@ test("a list follows other users' changes, also after its connection is lost", a
   await expect(ui.link("Green tea")).toBeFocused();
 });
 
+test("an order's page follows its lines, and keeps the focus", async ({ page, ui }) => {
+  const items = [{ product: "beans", quantity: 1 }];
+  await ui.act("sales.order.create", "live", { customer: "c1", items });
+  await page.route("**/query/live", (route) => route.abort(), { times: 1 });
+  await ui.go("work/sales.order/live");
+  await ui.button("Accept").focus();
+  await ui.act("sales.line.create", "more", { order: "live", product: "decaf", quantity: 1 });
+  await expect(ui.fact("Net")).toHaveText("44.00");
+  await expect(ui.section("Lines")).toContainText("Decaf beans");
+  await expect(ui.button("Accept")).toBeFocused();
+  await ui.act("sales.order.delete", "live");
+  await expect(page.getByText("It was deleted")).toBeVisible();
+});
+
 test("an action on selected rows shows its dry run, and then its results", async ({ page, ui }) => {
   await ui.as("ada");
   await ui.go("work/billing.invoice");
@@ -107,7 +121,7 @@ test("an import shows each fault before it writes, and a download keeps text as 
     .setInputFiles(
       csv(`\ufeff\r\nSKU;name;list_price;\r\n\r\nM-1;"${quoted}";1.250,50;\r\nM-2; Mug ;2;\r\n`),
     );
-  await expect(ui.dialog).toContainText("All 2 rows are ready.");
+  await expect(ui.dialog).toContainText("2 rows are ready.");
   await ui.submit();
   await expect(page.getByRole("dialog")).toHaveCount(0);
   await expect(ui.column(1)).toHaveText([name, "Mug"]);

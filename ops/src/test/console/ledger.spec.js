@@ -318,6 +318,7 @@ test("a user who stops waiting is told that the first attempt went through", asy
   await ui.field("Amount").fill("1");
   await ui.submit();
   await ui.button("Stop waiting", ui.dialog).click();
+  await expect(ui.dialog).toContainText("perhaps by your own earlier attempt");
   await ui.field("Amount").fill("2");
   await ui.submit();
   await expect(ui.dialog).toContainText("Your earlier attempt did go through");
@@ -330,9 +331,10 @@ test("any action shows another user's change, and Escape loses no typing", async
   await ui.button("Deposit").click();
   await ui.field("Amount").fill("1,000.5");
   await page.keyboard.press("Escape");
-  await ui.act("bank.account.funds.deposit", "two", { amount: "7" });
   await ui.button("Deposit").click();
   await expect(ui.field("Amount")).toHaveValue("1000.5");
+  await ui.act("bank.account.funds.deposit", "two", { amount: "7" });
+  await ui.submit();
   await expect(ui.dialog).toContainText("100.00 → 107.00");
   await ui.expectAccessible();
   await ui.button("Go on with what I entered").click();

@@ -94,12 +94,14 @@ public final class Demo implements AutoCloseable {
   /** A demo on a database in real use would deploy over its program and take its effects. */
   private static void requireEmpty(Location.Postgres database) {
     try (Connection connection = DriverManager.getConnection(database.jdbcUrl());
-        ResultSet tables = connection.getMetaData().getTables(null, null, null, new String[] {"TABLE"})) {
+        ResultSet tables =
+            connection.getMetaData().getTables(null, null, null, new String[] {"TABLE"})) {
       if (tables.next()) {
         throw new StartupException("The demo needs a database with no tables.");
       }
     } catch (SQLException failure) {
-      throw new StartupException("The database cannot be reached: " + failure.getMessage(), failure);
+      throw new StartupException(
+          "The database cannot be reached: " + failure.getMessage(), failure);
     }
   }
 

@@ -37,9 +37,10 @@ class ConsoleRoutesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"uplot.js", "uplot.css"})
-  void theChartLibraryIsServedFromTheJar(String file) throws Exception {
-    assertThat(get("/console/lib/" + file).body()).containsIgnoringCase("uplot");
+  @ValueSource(strings = {"uplot.js", "uplot.css", "papaparse.js"})
+  void eachLibraryIsServedFromTheJar(String file) throws Exception {
+    assertThat(get("/console/lib/" + file).body())
+        .containsIgnoringCase(file.substring(0, file.indexOf('.')));
   }
 
   @Test

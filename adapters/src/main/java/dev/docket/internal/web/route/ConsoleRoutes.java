@@ -42,9 +42,12 @@ final class ConsoleRoutes {
           "svg", "image/svg+xml");
 
   private static final String FOLDER = "/dev/docket/internal/web/console";
-  private static final String UPLOT = "/META-INF/resources/webjars/uplot/1.6.30/dist/";
+  private static final String WEBJARS = "/META-INF/resources/webjars/";
   private static final Map<String, String> LIBRARIES =
-      Map.of("/lib/uplot.js", UPLOT + "uPlot.esm.js", "/lib/uplot.css", UPLOT + "uPlot.min.css");
+      Map.of(
+          "/lib/uplot.js", WEBJARS + "uplot/1.6.30/dist/uPlot.esm.js",
+          "/lib/uplot.css", WEBJARS + "uplot/1.6.30/dist/uPlot.min.css",
+          "/lib/papaparse.js", WEBJARS + "papaparse/5.5.3/papaparse.min.js");
 
   /** With no Trusted Types policy allowed, the browser refuses to parse any string as markup. */
   private static final String POLICY =

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -21,6 +23,7 @@ import tools.jackson.databind.json.JsonMapper;
 final class ConsoleTranslations {
   private static final String SUFFIX = ".json";
   private static final String BUILT_IN = "en";
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\w+}");
 
   private final Map<String, JsonNode> byLanguage = new TreeMap<>(Map.of(BUILT_IN, Json.object()));
 
@@ -68,15 +71,31 @@ final class ConsoleTranslations {
       throw new StartupException(
           "The translation " + file + " is not JSON: " + failure.getOriginalMessage());
     }
-    if (!messages.isObject() || !messages.valueStream().allMatch(ConsoleTranslations::isMessage)) {
+    if (!messages.isObject()) {
       throw new StartupException(
           "The translation " + file + " must map each message to a text, or to its plural forms.");
     }
+    messages.forEachEntry((key, message) -> check(file, key, message));
     return messages;
   }
 
-  private static boolean isMessage(JsonNode message) {
-    return message.isString()
-        || (message.has("other") && message.valueStream().allMatch(JsonNode::isString));
+  /** A placeholder that the console does not fill would leave a gap where a value belongs. */
+  private static void check(Path file, String key, JsonNode message) {
+    List<JsonNode> forms = message.has("other") ? message.valueStream().toList() : List.of(message);
+    for (JsonNode form : forms) {
+      if (!form.isString()) {
+        throw new StartupException(
+            "The translation %s must map \"%s\" to a text, or to its plural forms."
+                .formatted(file, key));
+      }
+      Matcher placeholders = PLACEHOLDER.matcher(form.stringValue());
+      while (placeholders.find()) {
+        if (!key.contains(placeholders.group())) {
+          throw new StartupException(
+              "The translation %s gives \"%s\" the unknown placeholder %s."
+                  .formatted(file, key, placeholders.group()));
+        }
+      }
+    }
   }
 }

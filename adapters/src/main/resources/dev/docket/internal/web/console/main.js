@@ -1,6 +1,6 @@
 import { pages } from "./pages.js";
 import { Catalog } from "./protocol/catalog.js";
-import { problemOf, whenUnauthenticated } from "./protocol/http.js";
+import { problemOf, whenAnswered, whenUnauthenticated } from "./protocol/http.js";
 import { Intent, intents } from "./protocol/intent.js";
 import { demoPass, enterDemo } from "./session/demo.js";
 import { returnFromIssuer } from "./session/oidc.js";
@@ -72,6 +72,7 @@ addEventListener("hashchange", ({ oldURL }) => {
   }
   return demoPass() ? start() : shell?.showPage();
 });
+whenAnswered((revision) => shell?.noteRevision(revision));
 intents.addEventListener("change", () => shell?.drawUnanswered());
 applyTheme();
 start();

@@ -38,7 +38,9 @@ class ConsoleTranslationsTest {
   @ParameterizedTest
   @CsvSource({
     "de.json, {, is not JSON",
-    "de.json, '{\"Close\": 1}', must map each message",
+    "de.json, '{\"Close\": 1}', must map \"Close\" to a text",
+    "de.json, [], must map each message",
+    "de.json, '{\"In {zone}\": \"In {Zone}\"}', unknown placeholder {Zone}",
     "catalogue.json, {}, named by its language"
   })
   void aFaultyFileStopsTheStart(String name, String content, String reason) throws IOException {

@@ -1,9 +1,9 @@
-// A file's rows become one request, so all of them are created or none is.
+// Each row's id is made from the file, so importing it again creates only what is missing.
 
 import { fileInput } from "../forms/file-input.js";
 import { openForm } from "../forms/form.js";
-import { reasonOf, recordLink } from "../forms/refusal.js";
-import { post, Refusal } from "../protocol/http.js";
+import { reasonOf } from "../forms/refusal.js";
+import { post, problemOf, Refusal } from "../protocol/http.js";
 import { fill, h } from "../ui/dom.js";
 import { listed, size } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
@@ -11,17 +11,17 @@ import { t } from "../ui/messages.js";
 import { button, labelled, notice, select } from "../ui/parts.js";
 import { table } from "../ui/table.js";
 import { toast } from "../ui/toast.js";
-import { CellFault, CellReader, folded } from "./cells.js";
-import { decode, parseCsv } from "./format.js";
+import { CellReader, folded } from "./cells.js";
+import { ImportCheck, MAX_FAULTS } from "./check.js";
+import { readSheet } from "./sheet.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Visit } from "../ui/shell.js" */
-/** @typedef {{cells: string[], row: number}} FileRow */
-/** @typedef {FileRow & {command: object, faults: string[]}} ReadRow */
+/** @import { ImportRow } from "./check.js" */
+/** @import { SheetRow } from "./sheet.js" */
 
-const MAX_ROWS = 1000;
-const MAX_BYTES = 2_000_000;
-const MAX_FAULTS = 25;
+const MAX_ROWS = 100_000;
+const MAX_BYTES = 20_000_000;
 const SAMPLE_ROWS = 5;
 const IGNORED = "-";
 
@@ -37,6 +37,7 @@ export function importButton({ catalog, reload, signal }, create) {
     create.inputs.every((input) => !input.required || inputs.includes(input)) &&
     create.evidence.every(({ conditional }) => conditional);
   async function open() {
+    const content = new Import(catalog, create, inputs);
     const { changed } = await openForm(catalog, {
       purpose: `import ${create.action}`,
       title: t("Import CSV"),
@@ -44,18 +45,23 @@ export function importButton({ catalog, reload, signal }, create) {
       confirm: t("Import"),
       reviewed: true,
       route: "actions/execute",
-      content: () => new Import(catalog, create, inputs),
-      dryRun: async ({ commands }) =>
+      content: () => content,
+      dryRun: async (/** @type {ImportCheck} */ check) =>
         notice(
           "good",
-          t("{count} row is ready.|All {count} rows are ready.", { count: commands.length }),
+          t("{count} row is ready.|{count} rows are ready.", {
+            count: check.batches.flat().length,
+          }),
+          leftOut(check),
         ),
-      done: (/** @type {ActionRecord} */ { results, recordId }) =>
+      send: (check) => content.send(check),
+      done: (/** @type {ImportCheck} */ check) =>
         toast(
           "good",
-          t("{count} row was imported.|{count} rows were imported.", { count: results.length }),
-          " ",
-          recordLink(recordId),
+          t("{count} row was imported.|{count} rows were imported.", {
+            count: check.batches.flat().length,
+          }),
+          leftOut(check),
         ),
     });
     return changed && !signal.aborted && reload();
@@ -65,6 +71,16 @@ export function importButton({ catalog, reload, signal }, create) {
 
 /** @param {string} message */
 const incomplete = (message) => new Refusal({ code: "INCOMPLETE", message });
+
+/** @param {ImportCheck} check */
+const leftOut = ({ present: { length: count } }) =>
+  count > 0 && [
+    " ",
+    t(
+      "{count} row is there already, and stays as it is.|{count} rows are there already, and stay as they are.",
+      { count },
+    ),
+  ];
 
 class Import {
   #file = fileInput(".csv,.tsv,.txt");
@@ -78,13 +94,19 @@ class Import {
     ["dmy", "31/01/2030"],
     ["mdy", "01/31/2030"],
   ]);
+  #batch = h("input", { autocomplete: "off" });
+  #batchField = labelled(
+    t("Name of this batch"),
+    this.#batch,
+    t("Only for new rows that equal earlier ones, such as the same payments in another month."),
+  );
   #columns = h("div", { class: "columns" });
   #preview = h("div", {});
-  /** @type {Promise<{headings: string[], targets: HTMLSelectElement[], rows: FileRow[]}> | undefined} */
+  /** @type {Promise<{headings: string[], targets: HTMLSelectElement[], rows: SheetRow[]}> | undefined} */
   #sheet;
-  /** @type {Promise<object> | undefined} */
+  /** @type {Promise<ImportCheck> | undefined} */
   #checked;
-  #edits = 0;
+  #edited = new AbortController();
 
   /**
    * @param {Catalog} catalog
@@ -98,6 +120,7 @@ class Import {
     const help = t("Its first row names the columns: {columns}.", {
       columns: listed(inputs.map(({ label }) => label)),
     });
+    this.#batchField.hidden = true;
     this.element = h(
       "div",
       { class: "inputs" },
@@ -109,10 +132,12 @@ class Import {
         labelled(t("Dates are written as"), this.#order),
       ),
       this.#columns,
+      this.#batchField,
       this.#preview,
     );
     this.element.addEventListener("input", ({ target }) => {
-      this.#edits++;
+      this.#edited.abort();
+      this.#edited = new AbortController();
       this.#checked = undefined;
       fill(this.#preview);
       if (target === this.#file) {
@@ -129,11 +154,55 @@ class Import {
   holdsFiles = () => Boolean(this.#file.files?.length);
 
   async request() {
-    this.#checked ??= this.#check().catch((failure) => {
-      this.#checked = undefined;
+    const checked = (this.#checked ??= this.#check());
+    return checked.catch((failure) => {
+      if (this.#checked === checked) {
+        this.#checked = undefined;
+      }
       throw failure;
     });
-    return this.#checked;
+  }
+
+  /**
+   * After a failure the rows are checked again, which finds those that did arrive.
+   * @param {ImportCheck} check
+   */
+  async send(check) {
+    const total = check.batches.flat().length;
+    let done = 0;
+    this.#checked = undefined;
+    for (const rows of check.batches) {
+      try {
+        this.#showProgress(t("Importing"), done, total);
+        await post("actions/execute", check.request(rows));
+        done += rows.length;
+      } catch (failure) {
+        const reason = reasonOf(this.catalog, problemOf(failure), this.action);
+        throw new Error(
+          t(
+            "{reason} At least {done} of {total} rows were imported. Importing the file again repeats none.",
+            { reason, done, total },
+          ),
+        );
+      } finally {
+        fill(this.#preview);
+      }
+    }
+    return check;
+  }
+
+  /**
+   * Throws once the form is closed, which ends the work.
+   * @param {string} label
+   * @param {number} value
+   * @param {number} max
+   */
+  #showProgress(label, value, max) {
+    if (!this.element.isConnected) {
+      throw new Error(t("It was stopped."));
+    }
+    const bar = h("progress", { value, max, "aria-label": label });
+    fill(this.#preview, h("div", { class: "progress" }, label, bar));
   }
 
   /** @param {File} file */
@@ -141,22 +210,22 @@ class Import {
     if (file.size > MAX_BYTES) {
       throw incomplete(t("The file is larger than {size}.", { size: size(MAX_BYTES) }));
     }
-    const [header, ...rows] = parseCsv(decode(await file.arrayBuffer()));
-    if (!header || rows.length === 0 || rows.length > MAX_ROWS) {
+    const targets = [...this.inputs, { name: "id", label: t("Id") }];
+    const targetOf = (/** @type {string} */ heading) =>
+      targets.find(({ name, label }) => [name, label].map(folded).includes(folded(heading)));
+    const { headings, rows } = readSheet(await file.arrayBuffer(), (heading) =>
+      Boolean(targetOf(heading)),
+    );
+    if (rows.length === 0 || rows.length > MAX_ROWS) {
       throw incomplete(
         t("The file must have from 1 to {count} rows below its headings.", { count: MAX_ROWS }),
       );
     }
-    const headings = header.cells.slice(0, header.cells.findLastIndex(Boolean) + 1);
-    const targets = [...this.inputs, { name: "id", label: t("Id") }];
     /** @type {[string, string][]} */
     const options = targets.map(({ name, label }) => [name, label]);
-    const selects = headings.map((heading) => {
-      const match = targets.find(({ name, label }) =>
-        [name, label].map(folded).includes(folded(heading)),
-      );
-      return select([["", "—"], ...options, [IGNORED, t("Leave out")]], match?.name);
-    });
+    const selects = headings.map((heading) =>
+      select([["", "—"], ...options, [IGNORED, t("Leave out")]], targetOf(heading)?.name),
+    );
     if (this.#file.files?.[0] === file) {
       fill(
         this.#columns,
@@ -169,8 +238,11 @@ class Import {
   }
 
   async #check() {
-    const edits = this.#edits;
+    const { signal } = this.#edited;
     const file = this.#file.files?.[0];
+    if (!isSecureContext) {
+      throw incomplete(t("Importing needs this page to be served over https."));
+    }
     if (!file) {
       throw incomplete(t("Choose a file."));
     }
@@ -191,19 +263,19 @@ class Import {
       decimal: this.#decimal.value,
       order: this.#order.value,
     });
-    /** @type {ReadRow[]} */
-    const read = [];
-    for (const row of rows) {
-      read.push(await this.#readRow(reader, names, row));
-    }
-    const faulty = await this.#preflight(read, edits);
-    if (edits === this.#edits) {
-      fill(
-        this.#preview,
-        preview(headings, faulty.length > 0 ? faulty : read.slice(0, SAMPLE_ROWS)),
-      );
-    }
-    if (faulty.length > 0 || edits !== this.#edits) {
+    const check = new ImportCheck(this.catalog, this.action, reader, names);
+    await check
+      .run(rows, this.#batch.value.trim(), (done) => {
+        signal.throwIfAborted();
+        this.#showProgress(t("Checking…"), done, rows.length);
+      })
+      .finally(() => signal.aborted || fill(this.#preview));
+    signal.throwIfAborted();
+    const { faulty, batches, present } = check;
+    const shown = faulty.length > 0 ? faulty : batches.flat().slice(0, SAMPLE_ROWS);
+    fill(this.#preview, shown.length > 0 && preview(headings, shown));
+    this.#batchField.hidden &&= present.length === 0 || names.includes("id");
+    if (faulty.length > 0) {
       const count = faulty.length;
       const message =
         count < MAX_FAULTS
@@ -214,74 +286,26 @@ class Import {
           : t("At least {count} rows have faults. Mend the file, and choose it again.", { count });
       throw new Refusal({ code: "FAULTY_ROWS", message });
     }
-    return { source: "console", commands: read.map(({ command }) => command) };
-  }
-
-  /**
-   * @param {CellReader} reader
-   * @param {string[]} names of each column's input
-   * @param {FileRow} row
-   */
-  async #readRow(reader, names, row) {
-    const { cells } = row;
-    const faults = cells.slice(names.length).some(Boolean)
-      ? [t("It has more cells than there are headings.")]
-      : [];
-    /** @type {JsonObject} */
-    const payload = {};
-    for (const input of this.inputs) {
-      const text = cells[names.indexOf(input.name)];
-      try {
-        payload[input.name] = text ? await reader.read(input, text) : undefined;
-      } catch (failure) {
-        if (!(failure instanceof CellFault)) {
-          throw failure;
-        }
-        faults.push(`${input.label}: ${failure.message}`);
-      }
+    if (batches.length === 0) {
+      throw incomplete(t("Every row is there already, so there is nothing to import."));
     }
-    const id = cells[names.indexOf("id")] || undefined;
-    return { ...row, faults, command: { action: this.action.action, id, payload } };
-  }
-
-  /**
-   * A preflight stops at its first refusal, so it is repeated without each refused row.
-   * @param {ReadRow[]} rows
-   * @param {number} edits
-   */
-  async #preflight(rows, edits) {
-    const faulty = () => rows.filter(({ faults }) => faults.length > 0);
-    while (faulty().length < Math.min(MAX_FAULTS, rows.length) && edits === this.#edits) {
-      const sound = rows.filter(({ faults }) => faults.length === 0);
-      const commands = sound.map(({ command }) => command);
-      /** @type {Plan} */
-      const { error } = await post("actions/preflight", { source: "console", commands });
-      if (!error) {
-        break;
-      }
-      const refused = sound[error.details?.command ?? -1];
-      if (!refused) {
-        throw new Refusal(error);
-      }
-      refused.faults.push(reasonOf(this.catalog, error, this.action));
-    }
-    return faulty().slice(0, MAX_FAULTS);
+    return check;
   }
 }
 
 /**
  * @param {string[]} headings
- * @param {ReadRow[]} rows
+ * @param {ImportRow[]} rows
  */
 function preview(headings, rows) {
-  const fault = (/** @type {ReadRow} */ { faults }) =>
+  const fault = (/** @type {ImportRow} */ { faults }) =>
     faults.map((text) => h("p", { class: "fault" }, text));
   const element = table(rows, [
     { label: t("Row"), cell: ({ row }) => row },
     ...(rows[0]?.faults.length ? [{ label: t("Fault"), cell: fault }] : []),
     ...headings.map((label, index) => ({
       label,
-      cell: (/** @type {ReadRow} */ row) => h("bdi", {}, row.cells[index]),
+      cell: (/** @type {ImportRow} */ row) => h("bdi", {}, row.cells[index]),
     })),
   ]);
   element.tabIndex = 0;

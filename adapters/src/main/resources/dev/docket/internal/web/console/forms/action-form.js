@@ -105,7 +105,10 @@ export function warningFor(catalog, { kind, entity }) {
  * @param {{output: JsonObject}[]} results
  */
 function output(entity, results) {
-  const members = results.length === 1 ? results[0]?.output : undefined;
+  const outputs = results
+    .map((result) => result.output)
+    .filter((each) => Object.keys(each ?? {}).length > 0);
+  const members = outputs.length === 1 ? outputs[0] : undefined;
   const said = Object.entries(members ?? {}).map(([name, value]) => {
     const field = entity.fields.find((each) => each.name === name);
     return `${field?.label ?? words(name)} ${value == null ? "—" : text(field, value)}`;

@@ -1,13 +1,15 @@
 import { Refusal } from "../protocol/http.js";
+import { randomId } from "../protocol/ids.js";
 import { h } from "../ui/dom.js";
 import { listed } from "../ui/format.js";
-import { t, translated } from "../ui/messages.js";
+import { t } from "../ui/messages.js";
 import { readInstance } from "../work/read-instance.js";
 import { changesBetween } from "./conflict.js";
 import { evidenceField } from "./evidence.js";
 import { Field } from "./field.js";
-import { rowEditor } from "./inputs.js";
+import { isUnlisted, rowEditor } from "./inputs.js";
 import { refPicker } from "./ref-picker.js";
+import { faultText } from "./rules.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Refreshed } from "./form.js" */
@@ -25,6 +27,8 @@ import { refPicker } from "./ref-picker.js";
 
 /** The controls of an action's form, and the command that they now amount to. */
 export class Draft {
+  #newId = randomId();
+
   /**
    * @param {Catalog} catalog
    * @param {ActionEntry} action
@@ -52,10 +56,17 @@ export class Draft {
     const known = Object.entries(row ?? {}).filter(([name]) => this.stored.includes(name));
     const inputs = action.inputs.filter(({ name }) => !Object.hasOwn(fixed, name));
     const values = { ...Object.fromEntries(known), ...given, ...this.earlier };
-    this.payload = rowEditor(catalog, inputs, values);
+    this.update =
+      action.name === "create" ? catalog.standardAction(action.entity, "update") : undefined;
+    this.clearable = inputs
+      .filter((input) => input.default != null && !["string", "list"].includes(input.type))
+      .map(({ name }) => name)
+      .filter((name) => this.update?.inputs.some((input) => input.name === name && input.nullable));
+    this.payload = rowEditor(catalog, inputs, values, this.clearable);
     this.atFirst = this.payload.read();
     const unread = inputs
       .filter(({ name }) => this.stored.includes(name) && !Object.hasOwn(row ?? {}, name))
+      .filter((input) => !isUnlisted(catalog, input))
       .map(({ label }) => label);
     const kept = t("Left empty, these keep their values: {fields}.", { fields: listed(unread) });
     this.element = h(
@@ -95,7 +106,18 @@ export class Draft {
   }
 
   async request() {
-    return { source: "console", commands: [await this.command()] };
+    return { source: "console", commands: [await this.command(), ...this.clearing()] };
+  }
+
+  /** A create gives an absent field its default, so an update in the same request empties it. */
+  clearing() {
+    const values = this.payload.read();
+    const nulls = this.clearable
+      .filter((name) => values[name] === undefined)
+      .map((name) => [name, null]);
+    return nulls.length > 0
+      ? [{ action: this.update?.action, id: this.#newId, payload: Object.fromEntries(nulls) }]
+      : [];
   }
 
   /** @param {number} [index] the command's place in its request */
@@ -115,7 +137,7 @@ export class Draft {
     const documents = this.evidence.map(async ({ name, read }) => [name, await read()]);
     return {
       action: this.action.action,
-      id: this.#targetId(),
+      id: this.clearing().length > 0 ? this.#newId : this.#targetId(),
       // Whatever the action, the user decided on the version that they saw.
       ifVersion: this.subject.row?.version,
       payload: this.#payload(),
@@ -178,7 +200,7 @@ export class Draft {
     /** @type {[Field | undefined, string][]} */
     const found = (details?.fields ?? []).map((fault) => [
       this.#field(fault.field) ?? (fault.field === "id" ? this.target : undefined),
-      fault.message,
+      faultText(fault.field, fault.message),
     ]);
     const named =
       this.evidence.find(({ name }) => name === details?.evidence)?.field ??
@@ -186,8 +208,13 @@ export class Draft {
       this.#field(this.action.inputs.find((input) => input.token === token)?.name) ??
       (code === "NOT_FOUND" ? this.target : undefined);
     if (found.length === 0) {
-      found.push([named, message]);
+      const isUnknown = code === "NOT_FOUND" && this.target;
+      const text = faultText(details?.evidence ?? "", message);
+      found.push([
+        named,
+        isUnknown ? t("None has this name. If you were given its id, enter that.") : text,
+      ]);
     }
-    return new Map(found.flatMap(([field, text]) => (field ? [[field, translated(text)]] : [])));
+    return new Map(found.flatMap(([field, text]) => (field ? [[field, text]] : [])));
   }
 }

@@ -40,6 +40,7 @@ import { refusalNotice } from "./refusal.js";
  * @property {string} [warning] for what cannot be undone
  * @property {boolean} [reviewed] whether the user must see its dry run before it is sent
  * @property {string} route
+ * @property {(request: any) => Promise<Answer>} [send] for what is safe to repeat without a key
  * @property {(typed: any) => Content} content
  * @property {(request: any) => Promise<Child>} dryRun throws a refusal
  * @property {(answer: Answer) => void} done
@@ -104,6 +105,10 @@ class Form {
       this.#edits++;
       this.#turn++;
       this.intent.typed = this.content.typed();
+      // A dry run's outcome belongs to the values that it had.
+      if (this.#edits === this.#editsWhenChecked + 1) {
+        fill(this.#verdict, notice("info", t("Checking…")));
+      }
       checkSoon();
     });
     this.form.addEventListener("submit", (event) => {
@@ -209,7 +214,7 @@ class Form {
       this.submit.focus();
       this.#controls.disabled = true;
       const answer = request
-        ? this.intent.send(route, request, `${title} · ${subject}`)
+        ? (this.task.send?.(request) ?? this.intent.send(route, request, `${title} · ${subject}`))
         : this.intent.sendAgain();
       this.#finish(await answer);
     } catch (failure) {
@@ -281,13 +286,12 @@ class Form {
   async #conflict() {
     const fresh = await this.content.refresh?.();
     const goOn = () => fresh && this.#use(fresh.rebased());
+    const text = this.intent.abandoned
+      ? t("This has changed since you opened it, perhaps by your own earlier attempt.")
+      : t("This has changed since you opened it. Nothing of yours was saved yet.");
     return notice(
       "warn",
-      h(
-        "p",
-        {},
-        h("strong", {}, t("This has changed since you opened it. Nothing of yours was saved yet.")),
-      ),
+      h("p", {}, h("strong", {}, text)),
       fresh?.changes,
       h("div", { class: "row" }, button(t("Go on with what I entered"), goOn, "small")),
     );

@@ -25,12 +25,18 @@ import { scalarControl } from "./scalar.js";
  * @param {Catalog} catalog
  * @param {InputEntry[]} inputs
  * @param {JsonObject} values to start with
+ * @param {string[]} [clearable] the inputs whose default the form can take away again
  * @returns {Omit<Editor, "read"> & {read: () => JsonObject}}
  */
-export function rowEditor(catalog, inputs, values) {
+export function rowEditor(catalog, inputs, values, clearable = []) {
   const members = inputs.map((input) => {
-    const given = Object.hasOwn(values, input.name) ? values[input.name] : input.default;
-    return { name: input.name, ...editor(catalog, input, given) };
+    const { name } = input;
+    const given = Object.hasOwn(values, name) ? values[name] : input.default;
+    const shown = clearable.includes(name) ? { ...input, default: undefined } : input;
+    return {
+      name,
+      ...(isUnlisted(catalog, input) ? unasked(given) : editor(catalog, shown, given)),
+    };
   });
   return {
     element: h(
@@ -43,6 +49,26 @@ export function rowEditor(catalog, inputs, values) {
       members.flatMap(({ name, fields }) => fields(path ? `${path}.${name}` : name)),
   };
 }
+
+/**
+ * Whether it is a ref that the user has no list for, and need not give.
+ * @param {Catalog} catalog
+ * @param {InputEntry} input
+ */
+export function isUnlisted(catalog, input) {
+  const target = input.to ?? input.of?.to;
+  return Boolean(target && !catalog.naming(target) && (!input.required || input.default != null));
+}
+
+/**
+ * @param {Json | undefined} value
+ * @returns {Editor}
+ */
+const unasked = (value) => ({
+  element: h("div", { hidden: true }),
+  read: () => value ?? undefined,
+  fields: () => [],
+});
 
 /**
  * @param {Catalog} catalog
@@ -61,7 +87,8 @@ function editor(catalog, input, value) {
     input.type === "file"
       ? fileControl(input, value)
       : keepingEmpty(input, scalarControl(catalog, input, value));
-  const needed = input.required && input.default === undefined;
+  const needed =
+    !input.nullable && input.default === undefined && (input.required || value != null);
   control.input.ariaRequired = String(needed);
   const note = needed ? t("Required") : "";
   const field = new Field({ label: input.label, note, help: help(input) }, control);

@@ -48,13 +48,14 @@ export function refPicker(catalog, entity, id) {
  * @param {ProjectionEntry} view
  * @param {string} name
  */
-export async function idsNamed(catalog, { entity, projection, fields }, name) {
-  const title = fields.find((field) => field.name === catalog.entity(entity)?.title);
+export async function idsNamed(catalog, view, name) {
+  const { entity, projection } = view;
+  const title = titleColumn(catalog, view);
   const isText = title?.type === "string";
   /** @type {FieldTest[]} */
   const tests = [{ field: "id", op: "eq", value: name }];
   if (isText) {
-    tests.push({ field: title.name, op: "startsWith", value: name });
+    tests.push({ field: title.name, op: "startsWith", value: name.split(" · ")[0] ?? "" });
   } else if (title?.type === "integer" && /^\d{1,15}$/.test(name)) {
     tests.push({ field: title.name, op: "eq", value: Number(name) });
   }
@@ -65,11 +66,26 @@ export async function idsNamed(catalog, { entity, projection, fields }, name) {
     sort: isText ? [{ field: title.name, dir: "asc" }] : undefined,
     page: { limit: MAX_NAMESAKES, countUpTo: 0 },
   });
-  const folded = (/** @type {unknown} */ each) => String(each).normalize().toLowerCase();
+  const folded = (/** @type {string} */ each) => each.normalize().toLowerCase();
   return rows
-    .filter((row) => row.id === name || (title && folded(row[title.name]) === folded(name)))
+    .filter(
+      (row) => row.id === name || folded(titleOf(catalog.entity(entity), row)) === folded(name),
+    )
     .map(({ id }) => id);
 }
+
+/** @param {ProjectionEntry} view */
+const textColumns = ({ fields }) =>
+  fields.filter(({ name, type }) => type === "string" && name !== "id");
+
+/**
+ * The entity's title, or else the first text that the projection shows.
+ * @param {Catalog} catalog
+ * @param {ProjectionEntry} view
+ */
+export const titleColumn = (catalog, view) =>
+  view.fields.find(({ name }) => name === catalog.entity(view.entity)?.title) ??
+  textColumns(view)[0];
 
 class Picker {
   #list = h("ul", { id: newId(), role: "listbox", "aria-label": t("Matches"), tabindex: -1 });
@@ -95,9 +111,7 @@ class Picker {
     this.element = h("div", { class: "picker" }, input, this.#list);
     input.role = "combobox";
     input.ariaAutoComplete = "list";
-    input.placeholder = view.restricted
-      ? t("Search, or enter an id that you were given")
-      : t("Search");
+    input.placeholder = t("Search");
     input.setAttribute("aria-controls", this.#list.id);
     this.#offer([]);
 
@@ -148,13 +162,16 @@ class Picker {
 
   async #search() {
     const turn = ++this.#turn;
-    const { entity, projection, search, fields } = this.view;
+    const { entity, projection, search } = this.view;
     const typed = this.#picked ? "" : this.input.value.trim();
-    const title = fields.find(({ name, type }) => name === this.entity.title && type === "string");
+    const tests = textColumns(this.view).map(({ name }) => ({
+      field: name,
+      op: "contains",
+      value: typed,
+    }));
+    // With no text to search in, the first few are offered whatever was typed.
     const narrowed =
-      search.length > 0
-        ? { search: typed }
-        : { filter: { field: title?.name ?? "id", op: "contains", value: typed } };
+      search.length > 0 ? { search: typed } : tests.length > 0 && { filter: { or: tests } };
     // If the search fails, an id can still be typed, and the preflight reports the fault.
     const { rows } = await query({
       entity,
@@ -171,8 +188,12 @@ class Picker {
   #option(row) {
     const { fields, search } = this.view;
     const title = titleOf(this.entity, row);
-    const detail = fields
-      .filter(({ name }) => search.includes(name) && row[name])
+    const searched =
+      search.length > 0
+        ? fields.filter(({ name }) => search.includes(name))
+        : textColumns(this.view);
+    const detail = searched
+      .filter(({ name }) => row[name])
       .map((field) => text(field, row[field.name] ?? null))
       .filter((each) => !title.includes(each));
     return { id: row.id, title, detail: detail.join(" · ") };

@@ -1,12 +1,13 @@
 import { get, path } from "../protocol/http.js";
 import { fill, h } from "../ui/dom.js";
-import { choiceLabel, listed } from "../ui/format.js";
+import { choiceLabel, listed, words } from "../ui/format.js";
 import { t, translated } from "../ui/messages.js";
 import { button, notice } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { readInstance } from "../work/read-instance.js";
 import { titleOf } from "../work/values.js";
 import { remedyButtons } from "./remedies.js";
+import { faultText, inputLabel } from "./rules.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Refusal } from "../protocol/http.js" */
@@ -60,8 +61,6 @@ export const recordLink = (recordId) =>
  */
 export function reasonOf(catalog, { code, token = "", message, details }, sent) {
   const action = catalog.action(token);
-  const labelOf = (/** @type {string} */ name) =>
-    sent?.inputs.find((input) => input.name === name)?.label ?? name;
   const entity = catalog.entity(token.split(".", 2).join("."));
   const key = entity?.unique.find((each) => each.token === token);
   if (code === "INVALID_TRANSITION" && action?.from) {
@@ -76,15 +75,25 @@ export function reasonOf(catalog, { code, token = "", message, details }, sent) 
     const fields = listed(labels.map(({ label }) => label));
     return t("Another has the same values in: {fields}.", { fields });
   }
-  if (code === "REFERENCE_MISSING") {
-    const field = sent?.inputs.find((input) => input.token === token)?.label;
-    return field ? t("Nothing was found for “{field}”.", { field }) : message;
+  if (code === "STILL_REFERENCED" && entity) {
+    return t("It cannot be deleted while it is used in: {entity}.", { entity: entity.label });
   }
-  const fields = details?.fields?.map((fault) =>
-    fault.message.startsWith(`${fault.field} `)
-      ? labelOf(fault.field) + fault.message.slice(fault.field.length)
-      : `${labelOf(fault.field)}: ${fault.message}`,
-  );
+  if (code === "NOT_FOUND" && sent) {
+    return t("It was deleted, or never existed.");
+  }
+  if (details?.evidence) {
+    return `${words(details.evidence)}: ${faultText(details.evidence, message)}`;
+  }
+  const check = /^The check '(.*)' did not pass\.$/.exec(message)?.[1];
+  if (check) {
+    return t("The condition “{check}” is not met.", { check: translated(check) });
+  }
+  const fields = details?.fields?.map(({ field, message: fault }) => {
+    const written =
+      code === "INVARIANT_VIOLATED" && entity?.fields.find(({ name }) => name === field);
+    const label = written ? written.label : inputLabel(sent?.inputs ?? [], field);
+    return `${label}: ${faultText(field, fault)}`;
+  });
   return fields?.join(" ") || translated(message);
 }
 

@@ -28,7 +28,10 @@ export async function remedyButtons(catalog, problem, refused, { acted, retry })
     switch (remedy.type) {
       case "edit": {
         const field = refused.field?.(remedy.field);
-        return field && button(label, () => edit(field), "small");
+        // Docket's own remedy has the field's path for a label.
+        const isOwn = field && /^Correct (.*)$/.exec(remedy.label)?.[1] === remedy.field;
+        const text = isOwn ? t("Change “{field}”", { field: field.label }) : label;
+        return field && button(text, () => edit(field), "small");
       }
       case "action":
         return otherAction(catalog, remedy, refused, acted).catch(() => undefined);
@@ -62,6 +65,9 @@ async function otherAction(catalog, remedy, refused, acted) {
   }
   const { entity, kind } = action;
   const id = kind === "create" ? undefined : targetOf(catalog, entity, refused);
+  if (kind !== "create" && !id && !catalog.naming(entity)) {
+    return undefined;
+  }
   /** @type {Manifest} */
   const { actions } = await post("capabilities", { entity, id });
   if (actions.find((each) => each.action === action.action)?.available === false) {

@@ -98,6 +98,14 @@ export class Catalog {
   }
 
   /**
+   * @param {string} entity
+   * @param {string} name `create`, `update` or `delete`
+   */
+  standardAction(entity, name) {
+    return this.usableActions(entity).find((each) => each.name === name && each.kind === name);
+  }
+
+  /**
    * Those that show every row come first.
    * @param {string | null | undefined} entity
    */

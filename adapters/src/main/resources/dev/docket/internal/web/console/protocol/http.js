@@ -2,6 +2,8 @@ import { renew } from "../session/grant.js";
 import { authorization, token } from "../session/session.js";
 import { t } from "../ui/messages.js";
 
+export { randomText } from "./ids.js";
+
 /** Docket's routes lie beside the console's folder, under whatever base path it has. */
 export const BASE = new URL("../../", import.meta.url);
 
@@ -84,7 +86,20 @@ export async function upload(file) {
  * @param {QueryRequest} request
  * @returns {Promise<QueryRecord>}
  */
-export const query = (request) => post("query", request);
+export const query = (request) =>
+  post("query", request).then((answer) => (request.asOf ? answer : noteRevision(answer)));
+
+/** @type {(revision: string) => void} */
+let revisionSeen = () => {};
+
+/** @param {typeof revisionSeen} listener is told which program gave each answer to a query */
+export const whenAnswered = (listener) => (revisionSeen = listener);
+
+/** @param {QueryRecord} answer */
+export function noteRevision(answer) {
+  revisionSeen(answer.revision);
+  return answer;
+}
 
 /**
  * @param {string} route
@@ -97,12 +112,6 @@ export async function rpc(route, method, params = {}) {
     throw new Refusal({ code: "", ...error.data, message: error.message });
   }
   return result;
-}
-
-/** For idempotency keys and sign-in. Unlike `randomUUID`, it works on a page without TLS. */
-export function randomText() {
-  const bytes = crypto.getRandomValues(new Uint8Array(24));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /**

@@ -1,7 +1,8 @@
 // One intent has one idempotency key until it commits. The tab keeps the key, what was typed, and
 // any request whose outcome is unknown, so all three outlast a closed form and a reload.
 
-import { post, problemOf, randomText, Refusal } from "./http.js";
+import { post, problemOf, Refusal } from "./http.js";
+import { randomText } from "./ids.js";
 
 const PREFIX = "docket.intent ";
 
@@ -9,6 +10,7 @@ const PREFIX = "docket.intent ";
  * @typedef {object} Entry
  * @property {string} key
  * @property {Json} [typed]
+ * @property {boolean} [abandoned] whether the user stopped waiting for a request with this key
  * @property {{route: string, body?: object, label: string}} [sent] while its outcome is unknown
  */
 
@@ -73,6 +75,10 @@ export class Intent {
     return this.#entry.sent;
   }
 
+  get abandoned() {
+    return Boolean(this.#entry.abandoned);
+  }
+
   get answer() {
     return inFlight.get(this.#entry);
   }
@@ -94,6 +100,7 @@ export class Intent {
   /** The key stays, so a later request is refused if this one did commit. */
   stopWaiting() {
     this.#entry.sent = undefined;
+    this.#entry.abandoned = true;
     this.#changed();
   }
 
@@ -114,7 +121,9 @@ export class Intent {
         (failure) => {
           if (entry.sent === sent && isFinal(failure, first)) {
             entry.sent = undefined;
-            entry.key = problemOf(failure).code === "IDEMPOTENCY_REUSE" ? randomText() : key;
+            if (problemOf(failure).code === "IDEMPOTENCY_REUSE") {
+              Object.assign(entry, { key: randomText(), abandoned: false });
+            }
           }
           throw failure;
         },

@@ -50,7 +50,7 @@ interface EntityEntry {
   label: string;
   title?: string;
   renamedFrom?: string;
-  unique: { token: string; fields: string[] }[];
+  unique: { token: string; fields: string[]; caseInsensitive: boolean }[];
   facets: { name: string; lifecycle?: string }[];
   fields: (Typed & {
     facet: string;
@@ -78,6 +78,8 @@ interface ProjectionEntry {
 
 interface InputEntry extends Typed {
   required: boolean;
+  nullable: boolean;
+  personal?: string[];
   default?: Json;
   min?: Json;
   max?: Json;
@@ -177,6 +179,7 @@ interface QueryRequest {
   select?: string[];
   search?: string;
   filter?: FieldTest | { and: FieldTest[] } | { or: FieldTest[] };
+  include?: { collection: string; projection: string; limit: number }[];
   group?: Grouping;
   sort?: Order[];
   page?: { limit: number; after?: string; countUpTo?: number };
@@ -184,6 +187,8 @@ interface QueryRequest {
 }
 
 interface QueryRecord {
+  revision: string;
+  position: number;
   rows: Row[];
   total: number;
   page: { next: string | null };

@@ -1,6 +1,7 @@
 // The authorization code flow with PKCE (RFC 7636), as a public client.
 
-import { BASE, randomText } from "../protocol/http.js";
+import { BASE } from "../protocol/http.js";
+import { randomText } from "../protocol/ids.js";
 import { t } from "../ui/messages.js";
 import { issuerRefused, redeem } from "./grant.js";
 

@@ -38,6 +38,13 @@ export function openDialog({ title, below, keepsTyping }, content) {
   return dialog;
 }
 
+/** Waits until the page has no dialog over it. */
+export async function dialogsClosed() {
+  for (let dialog; (dialog = document.querySelector("dialog"));) {
+    await new Promise((resolve) => dialog.addEventListener("close", resolve));
+  }
+}
+
 /**
  * A dialog that asks for a few values, or for a yes.
  * @param {{title: string, below?: Child, confirm: string}} heading

@@ -30,7 +30,7 @@ export const page = ({ title, above, beside, below, actions }, ...content) => [
       "div",
       {},
       above && h("p", { class: "above" }, above),
-      h("div", { class: "row" }, h("h1", { tabindex: -1 }, title), beside),
+      h("div", { class: "row" }, h("h1", { tabindex: -1, "data-keep": "title" }, title), beside),
       below && h("p", { class: "below" }, below),
     ),
     actions && h("div", { class: "row" }, actions),

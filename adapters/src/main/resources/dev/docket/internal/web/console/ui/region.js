@@ -36,34 +36,45 @@ export class Region {
     try {
       content = await load();
     } catch (failure) {
-      const problem = problemOf(failure);
-      const mayPass = problem.retryable || (problem.status ?? 0) >= 500 || !problem.code;
-      const again = mayPass && button(t("Try again"), () => this.show(load));
-      content = h("div", { class: "failure", role: "alert" }, problemNotice(problem, again));
+      content = failureNotice(failure, () => this.show(load));
     }
     if (turn !== this.#turn) {
       return false;
     }
-    this.#replace(content);
+    this.replace(content);
     return true;
   }
 
   /**
-   * Focus stays on the control with the same `data-keep`, or else within the region.
+   * Focus stays where it was, on the control with the same `data-keep`, or else within the region.
    * @param {Child} content
    */
-  #replace(content) {
+  replace(content) {
     const focused = document.activeElement;
     const hadFocus = this.element.contains(focused);
     fill(this.element, content);
     this.element.ariaBusy = null;
     if (hadFocus) {
       const key = CSS.escape(focused?.getAttribute("data-keep") ?? "");
-      const twin = this.element.querySelector(`[data-keep="${key}"]:not(:disabled)`);
+      const twin = focused?.isConnected
+        ? focused
+        : this.element.querySelector(`[data-keep="${key}"]:not(:disabled)`);
       this.element.tabIndex = -1;
       (twin instanceof HTMLElement ? twin : this.element).focus({ preventScroll: true });
     }
   }
+}
+
+/**
+ * Offers another try only where that could help.
+ * @param {unknown} failure
+ * @param {() => unknown} retry
+ */
+export function failureNotice(failure, retry) {
+  const problem = problemOf(failure);
+  const mayPass = problem.retryable || (problem.status ?? 0) >= 500 || !problem.code;
+  const again = mayPass && button(t("Try again"), retry);
+  return h("div", { class: "failure", role: "alert" }, problemNotice(problem, again));
 }
 
 /** @param {() => Promise<Child>} load */

@@ -3,9 +3,9 @@ import { fill, h } from "./dom.js";
 import { words } from "./format.js";
 import { icon } from "./icons.js";
 import { t } from "./messages.js";
-import { brand, empty, iconButton, page, select } from "./parts.js";
+import { brand, button, empty, iconButton, notice, page, select } from "./parts.js";
 import { here } from "./place.js";
-import { Region } from "./region.js";
+import { failureNotice, Region } from "./region.js";
 import { keepScroll } from "./scroll.js";
 import { switchTheme } from "./theme.js";
 import { toasts } from "./toast.js";
@@ -32,6 +32,7 @@ import { unansweredRequests } from "./unanswered.js";
 export class Shell {
   #main = new Region(h("main", { tabindex: -1 }));
   #unanswered = h("div", { class: "stack unanswered" });
+  #outdated = h("div", { class: "stack", role: "status" });
   #visit = new AbortController();
   #toggle = iconButton("menu", t("Menu"), () =>
     this.#openMenu(this.#toggle.ariaExpanded !== "true"),
@@ -58,7 +59,7 @@ export class Shell {
       ),
       h("header", {}, this.#toggle, brand(catalog.manifest.blueprint), this.#person()),
       this.menu,
-      h("div", { class: "content" }, this.#unanswered, this.#main.element),
+      h("div", { class: "content" }, this.#outdated, this.#unanswered, this.#main.element),
       toasts,
     );
     fill(toasts);
@@ -70,6 +71,15 @@ export class Shell {
       this.#unanswered,
       unansweredRequests(this.catalog.actor, () => this.#drawPage()),
     );
+  }
+
+  /** @param {string} revision of the program that has just answered */
+  noteRevision(revision) {
+    if (revision !== this.catalog.manifest.revision && !this.#outdated.hasChildNodes()) {
+      const text = t("The program has changed, so these pages may be out of date.");
+      const again = button(t("Load the new one"), this.session.restart, "small");
+      fill(this.#outdated, notice("warn", h("div", { class: "row spread" }, text, again)));
+    }
   }
 
   close() {
@@ -102,7 +112,14 @@ export class Shell {
     this.#visit = new AbortController();
     const { signal } = this.#visit;
     const visit = { catalog, names, settings, reload, signal, ...session };
-    if (await this.#main.show(() => draw(visit))) {
+    async function load() {
+      try {
+        return await draw(visit);
+      } catch (failure) {
+        return page({ title: t("This page cannot be shown") }, failureNotice(failure, reload));
+      }
+    }
+    if (await this.#main.show(load)) {
       keepScroll(this.#main.element, signal);
       const heading = this.#main.element.querySelector("h1")?.textContent;
       document.title = [heading, "Docket"].filter(Boolean).join(" · ");

@@ -32,9 +32,12 @@ export function actionButton({ catalog, reload, signal }, action, subject, look)
       await reload();
     }
   }
-  return action.kind === "create"
-    ? button([icon("plus"), action.label], take, look ?? "primary")
-    : button(action.label, take, ["delete", "erase"].includes(action.kind) ? "danger" : "");
+  const opener =
+    action.kind === "create"
+      ? button([icon("plus"), action.label], take, look ?? "primary")
+      : button(action.label, take, ["delete", "erase"].includes(action.kind) ? "danger" : "");
+  opener.dataset.keep = action.action;
+  return opener;
 }
 
 /**

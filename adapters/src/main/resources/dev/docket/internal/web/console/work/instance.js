@@ -2,75 +2,157 @@ import { subjectReport } from "../audit/subject.js";
 import { timeline } from "../audit/timeline.js";
 import { translateLabels } from "../protocol/catalog.js";
 import { get, path, post } from "../protocol/http.js";
+import { follow } from "../protocol/live.js";
+import { connectionStatus } from "../ui/connection.js";
+import { dialogsClosed } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { choiceLabel } from "../ui/format.js";
 import { t } from "../ui/messages.js";
-import { badge, card, code, empty, facts, page } from "../ui/parts.js";
+import { badge, card, code, facts, page } from "../ui/parts.js";
 import { href, recall } from "../ui/place.js";
+import { Region } from "../ui/region.js";
 import { actionButton, unavailableActions } from "./actions.js";
 import { asOfButton, asOfIn, pastNotice } from "./as-of.js";
 import { cells } from "./cells.js";
-import { editLinesButton } from "./lines.js";
 import { whyMissing } from "./missing.js";
 import { readInstance } from "./read-instance.js";
-import { rowsOf } from "./rows.js";
+import { RelatedRows } from "./related.js";
 import { titleOf } from "./values.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Visit } from "../ui/shell.js" */
-
-const RELATED_ROWS = 10;
+/** @import { Cell } from "./cells.js" */
 
 /** @param {Visit} visit */
 export async function instancePage(visit) {
-  const { catalog, settings } = visit;
   const [given = "", id = ""] = visit.names;
-  const entity = catalog.entity(given) ?? (await formerEntity(catalog, given, id));
-  const name = entity.entity;
-  const asOf = asOfIn(settings);
-  const [found, actions] = await Promise.all([
-    readInstance(catalog, name, id, asOf),
-    asOf ? [] : judged(name, id),
-  ]);
-  const { row, fields = [] } = found ?? {};
-  const missing = asOf
-    ? {
-        reason: empty(
-          t("Nothing to show for that time"),
-          t("It did not exist, or you may not read its past."),
-        ),
-      }
-    : !row && (await whyMissing(catalog, entity, id, actions));
-  const details = row ? await cells(catalog, fields, [row], asOf) : [];
-  const offered = actions.filter(({ available }) => available);
-  const withheld = actions.filter(
-    ({ available, error }) => !available && error?.code !== "NOT_FOUND",
-  );
-  const past = catalog.readable(name).some((view) => catalog.readsPast(view)) && asOfButton(asOf);
-  return page(
-    {
-      title: row ? titleOf(entity, row) : (missing && missing.title) || entity.label,
-      above: listLink(entity, asOf),
-      beside: entity.facets.map(({ lifecycle }) => {
-        const state = lifecycle && row?.[lifecycle];
-        return state && badge(choiceLabel(String(state)), "info");
-      }),
-      below: [
-        row && t("Version {version}", { version: row.version }),
-        catalog.auditor && [row && " · ", code(id)],
-      ],
-      actions: [offered.map((action) => actionButton(visit, action, { row, id })), past],
-    },
-    pastNotice(asOf),
-    row
-      ? [
-          card(t("Details"), facts(details.map(({ label, draw }) => [label, draw(row)]))),
-          entity.collections.map((collection) => related(visit, entity, collection, row, offered)),
-        ]
-      : h("div", { class: "card" }, missing && missing.reason),
-    unavailableActions(visit, withheld, { row, id }),
-    catalog.auditor && [subjectReport(catalog, entity, id), timeline(catalog, entity, id)],
-  );
+  const entity = visit.catalog.entity(given) ?? (await formerEntity(visit.catalog, given, id));
+  const instance = new InstancePage(visit, entity, id);
+  await instance.refresh();
+  instance.follow();
+  return instance.region.element;
+}
+
+/** Draws itself again in place, after the user's own action or another's. */
+class InstancePage {
+  region = new Region(h("div", { class: "region page" }));
+  #connection = connectionStatus();
+  #turn = 0;
+  #drawn = "";
+  /** @type {Awaited<ReturnType<typeof readInstance>>} */
+  #found;
+
+  /**
+   * @param {Visit} visit
+   * @param {EntityEntry} entity
+   * @param {string} id
+   */
+  constructor(visit, entity, id) {
+    const reload = async () => {
+      this.#drawn = "";
+      this.region.element.ariaBusy = "true";
+      await this.refresh().catch(() => (visit.signal.aborted ? undefined : visit.reload()));
+    };
+    this.visit = { ...visit, reload };
+    this.entity = entity;
+    this.id = id;
+    this.asOf = asOfIn(visit.settings);
+    this.related = new RelatedRows(this.visit, entity);
+  }
+
+  /** One stream serves the whole page, since a browser has only six connections to a server. */
+  follow() {
+    const { entity, id, visit } = this;
+    const view = this.#found?.widest;
+    if (this.asOf || !view) {
+      return;
+    }
+    const request = {
+      entity: entity.entity,
+      projection: view.projection,
+      filter: { field: "id", op: "eq", value: id },
+      include: this.related.include(),
+    };
+    follow(request, visit.signal, {
+      lost: () => this.#connection.connected(false),
+      answered: async ({ position }) => {
+        // A dialog gives the focus back to its button, which must still be there.
+        await dialogsClosed();
+        if (position !== this.#found?.position && !visit.signal.aborted) {
+          await this.refresh();
+        }
+        this.#connection.connected(true);
+      },
+    });
+  }
+
+  async refresh() {
+    const { entity, id, asOf } = this;
+    const { catalog } = this.visit;
+    const turn = ++this.#turn;
+    const [found, actions] = await Promise.all([
+      readInstance(catalog, entity.entity, id, asOf),
+      asOf ? [] : judged(entity.entity, id),
+    ]);
+    const details = found ? await cells(catalog, found.fields, [found.row], asOf) : [];
+    const missing = found ? undefined : await whyMissing(catalog, entity, id, actions, asOf);
+    if (turn !== this.#turn) {
+      return;
+    }
+    this.#found = found;
+    this.related.refresh();
+    const state = JSON.stringify([found?.row, actions]);
+    if (state !== this.#drawn) {
+      this.#drawn = state;
+      this.region.replace(this.#draw(actions, details, missing));
+    }
+    this.region.element.ariaBusy = null;
+  }
+
+  /**
+   * @param {ActionEntry[]} actions
+   * @param {Cell[]} details
+   * @param {{reason: HTMLElement, title?: string}} [missing]
+   */
+  #draw(actions, details, missing) {
+    const { visit, entity, id, asOf } = this;
+    const { catalog } = visit;
+    const row = this.#found?.row;
+    const offered = actions.filter(({ available }) => available);
+    const withheld = actions.filter(
+      ({ available, error }) => !available && error?.code !== "NOT_FOUND",
+    );
+    const hasPast = catalog.readable(entity.entity).some((view) => catalog.readsPast(view));
+    return page(
+      {
+        title: row ? titleOf(entity, row) : (missing?.title ?? entity.label),
+        above: listLink(entity, asOf),
+        beside: entity.facets.map(({ lifecycle }) => {
+          const state = lifecycle && row?.[lifecycle];
+          return state && badge(choiceLabel(String(state)), "info");
+        }),
+        below: [
+          row && t("Version {version}", { version: row.version }),
+          catalog.auditor && [row && " · ", code(id)],
+          " ",
+          this.#connection.element,
+        ],
+        actions: [
+          offered.map((action) => actionButton(visit, action, { row, id })),
+          hasPast && asOfButton(asOf),
+        ],
+      },
+      pastNotice(asOf),
+      row
+        ? [
+            card(t("Details"), facts(details.map(({ label, draw }) => [label, draw(row)]))),
+            this.related.cards(row, offered),
+          ]
+        : h("div", { class: "card" }, missing?.reason),
+      unavailableActions(visit, withheld, { row, id }),
+      catalog.auditor && [subjectReport(catalog, entity, id), timeline(catalog, entity, id)],
+    );
+  }
 }
 
 /**
@@ -116,40 +198,4 @@ async function judged(entity, id) {
   return capabilities.actions
     .filter(({ kind }) => kind !== "create")
     .sort((a, b) => last(a) - last(b));
-}
-
-/**
- * @param {Visit} visit
- * @param {EntityEntry} entity
- * @param {EntityEntry["collections"][number]} collection
- * @param {Row} row
- * @param {ActionEntry[]} offered the actions that the instance allows
- */
-function related(visit, entity, collection, row, offered) {
-  const { catalog } = visit;
-  const { label, of, by, filtered } = collection;
-  const asOf = asOfIn(visit.settings);
-  const view = catalog.showing(of, by);
-  // A query by the ref would also show the instances that a where leaves out.
-  if (!view || filtered || (asOf && !catalog.readsPast(view))) {
-    return null;
-  }
-  const create = catalog.usableActions(of).find(({ kind }) => kind === "create");
-  const rows = rowsOf(catalog, {
-    view,
-    limit: RELATED_ROWS,
-    name: collection.name,
-    without: by,
-    request: () => ({ filter: { field: by, op: "eq", value: row.id }, asOf }),
-    whenEmpty: () => empty(t("None")),
-  });
-  const aside = h(
-    "div",
-    { class: "row" },
-    !asOf && [
-      editLinesButton(visit, { entity, row, collection, view, offered }),
-      create && actionButton(visit, create, { given: { [by]: row.id } }, "small"),
-    ],
-  );
-  return card({ title: label, aside }, rows.element);
 }

@@ -55,17 +55,13 @@ export function editLinesButton({ catalog, reload, signal }, owner) {
       return toast("bad", problemOf(failure).message);
     }
   }
-  const mayChange = ["update", "delete"].some((name) => standard(catalog, collection.of, name));
-  return ref?.required && mayChange && button(title, edit, "small");
+  const mayChange = ["update", "delete"].some((name) =>
+    catalog.standardAction(collection.of, name),
+  );
+  const opener = button(title, edit, "small");
+  opener.dataset.keep = title;
+  return ref?.required && mayChange && opener;
 }
-
-/**
- * @param {Catalog} catalog
- * @param {string} entity
- * @param {string} name
- */
-const standard = (catalog, entity, name) =>
-  catalog.usableActions(entity).find((each) => each.name === name && each.kind === name);
 
 /** @param {Owner} owner */
 async function readMembers({ row, collection, view: { entity, projection } }) {
@@ -108,7 +104,7 @@ class Lines {
       ...typed.filter(({ id }) => !id).map((each) => this.#line(undefined, each)),
     ];
     this.add = button([icon("plus"), t("Add")], () => this.#addLine(), "small");
-    this.add.hidden = !standard(catalog, collection.of, "create");
+    this.add.hidden = !catalog.standardAction(collection.of, "create");
     const lines = h("div", { class: "list-input" }, this.#list, this.add);
     this.element = h("div", { class: "inputs" }, this.own?.element, lines);
     fill(
@@ -124,8 +120,8 @@ class Lines {
   #line(row, { typed, removed } = {}) {
     const { catalog, member, owner } = this;
     const { by } = owner.collection;
-    const action = standard(catalog, member.entity, row ? "update" : "create");
-    const deletion = standard(catalog, member.entity, "delete");
+    const action = catalog.standardAction(member.entity, row ? "update" : "create");
+    const deletion = catalog.standardAction(member.entity, "delete");
     const fixed = { [by]: row ? undefined : owner.row.id };
     const draft = action && new Draft(catalog, action, { row, fixed }, typed);
     const name = row ? this.#nameOf(row) : t("New");
@@ -214,7 +210,11 @@ class Lines {
       throw new Refusal({ code: "INCOMPLETE", message: t("Nothing is changed yet.") });
     }
     const commands = await Promise.all(drafts.map((draft, index) => draft.command(index)));
-    return { source: "console", commands };
+    this.#sent = [...drafts, ...drafts.filter((draft) => draft.clearing().length > 0)];
+    return {
+      source: "console",
+      commands: [...commands, ...drafts.flatMap((draft) => draft.clearing())],
+    };
   }
 
   fields() {

@@ -3,11 +3,12 @@ import { importButton } from "../csv/import.js";
 import { Selection } from "../jobs/selection.js";
 import { groupingIn, reportButton, reportView } from "../reports/builder.js";
 import { barChart } from "../reports/chart.js";
-import { fill, h } from "../ui/dom.js";
+import { connectionStatus } from "../ui/connection.js";
+import { h } from "../ui/dom.js";
 import { listed } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { t } from "../ui/messages.js";
-import { badge, empty, notice, page, tabs } from "../ui/parts.js";
+import { empty, notice, page, tabs } from "../ui/parts.js";
 import { amend, here, href } from "../ui/place.js";
 import { afterPause } from "../ui/region.js";
 import { actionButton } from "./actions.js";
@@ -100,13 +101,7 @@ function list(visit, view) {
     return sort ? { field: sort, dir } : undefined;
   };
   const selection = shown.grouped || asOf ? undefined : Selection.of(catalog, view, matching);
-  const connection = h("span", { role: "status" });
-  const connected = (/** @type {boolean} */ is) => {
-    const state = is ? badge(t("Live"), "good") : badge(t("Reconnecting…"), "warn");
-    if (state.textContent !== connection.textContent) {
-      fill(connection, state);
-    }
-  };
+  const { element: connection, connected } = connectionStatus();
 
   const rows = rowsOf(catalog, {
     view: shown,

@@ -10,13 +10,18 @@ import { titleOf } from "./values.js";
 /** @import { Catalog } from "../protocol/catalog.js" */
 
 /**
- * Why no projection shows an instance now, and its last title if the user may know it.
+ * Why no projection shows an instance, and its last title if the user may know it.
  * @param {Catalog} catalog
  * @param {EntityEntry} entity
  * @param {string} id
  * @param {ActionEntry[]} actions as judged for the instance
+ * @param {AsOf} [asOf]
  */
-export async function whyMissing(catalog, entity, id, actions) {
+export async function whyMissing(catalog, entity, id, actions, asOf) {
+  if (asOf) {
+    const advice = t("It did not exist, or you may not read its past.");
+    return { reason: empty(t("Nothing to show for that time"), advice) };
+  }
   if (actions.some(({ available }) => available) && !catalog.auditor) {
     return {
       reason: empty(t("Not in your lists"), t("It exists, but none of your lists shows it.")),

@@ -8,7 +8,7 @@ import { query } from "../protocol/http.js";
  * @param {string} entity
  * @param {string} id
  * @param {AsOf} [asOf]
- * @returns {Promise<{row: Row, fields: Shown[]} | undefined>}
+ * @returns {Promise<{row: Row, fields: Shown[], widest: ProjectionEntry, position: number} | undefined>}
  */
 export async function readInstance(catalog, entity, id, asOf) {
   const views = catalog.readable(entity).filter((view) => !asOf || catalog.readsPast(view));
@@ -17,14 +17,16 @@ export async function readInstance(catalog, entity, id, asOf) {
     views.map(({ projection }) => query({ entity, projection, filter, asOf })),
   );
   const rows = answers.flatMap((answer) => answer.rows);
-  const fields = views.flatMap((view, index) =>
-    answers[index]?.total ? view.fields.map((field) => ({ ...field, view })) : [],
+  const showing = views.filter((_, index) => answers[index]?.total);
+  const fields = showing.flatMap((view) => view.fields.map((field) => ({ ...field, view })));
+  const [widest] = showing.toSorted((one, other) => other.fields.length - one.fields.length);
+  return (
+    widest && {
+      // The oldest version wins, so that an action never overwrites what was not shown.
+      row: Object.assign({}, ...rows.sort((one, other) => other.version - one.version)),
+      fields: [...new Map(fields.map((field) => [field.name, field])).values()],
+      widest,
+      position: Math.min(...answers.map(({ position }) => position)),
+    }
   );
-  return rows.length === 0
-    ? undefined
-    : {
-        // The oldest version wins, so that an action never overwrites what was not shown.
-        row: Object.assign({}, ...rows.sort((one, other) => other.version - one.version)),
-        fields: [...new Map(fields.map((field) => [field.name, field])).values()],
-      };
 }
