@@ -13,6 +13,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -26,13 +27,20 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The lower bound for Docket's transfer: the same rows written to the same tables, with no
- * decision, JSON, hashing or compression. One thread commits whatever is waiting as one batch. Each
- * block repeats one that Docket made of as many real transfers.
+ * decision, JSON, hashing or compression. One thread commits whatever is waiting as one batch. Like
+ * Docket, it writes the rows of state behind, and a snapshot for each account that has changed, at
+ * longer intervals. Each block repeats one that Docket made of as many real transfers.
  */
 final class RawJdbcLedger implements BenchmarkLedger {
   private static final int EVENTS_PER_TRANSFER = 5;
   private static final int SAMPLE_PAIRS = 16;
   private static final int STREAM_KEY_BYTES = 15;
+  private static final Duration WRITE_BEHIND = Duration.ofMillis(200);
+  private static final int TRANSFERS_PER_SNAPSHOT = 5_000;
+  private static final int SNAPSHOT_BYTES = 90;
+
+  /** Stands for a reader that needs the rows of state. */
+  private static final int READER = -1;
 
   private record Waiting(int from, int to, CompletableFuture<Void> done) {}
 
@@ -52,6 +60,10 @@ final class RawJdbcLedger implements BenchmarkLedger {
   private final long[] cents = new long[ACCOUNTS];
   private final long[] versions = new long[ACCOUNTS];
   private long position;
+  private final Set<Integer> unwritten = new HashSet<>();
+  private final Set<Integer> unsnapshotted = new HashSet<>();
+  private long writtenNanos = System.nanoTime();
+  private int sinceSnapshots;
 
   RawJdbcLedger(String url) {
     this.url = url + "&reWriteBatchedInserts=true";
@@ -111,7 +123,8 @@ final class RawJdbcLedger implements BenchmarkLedger {
     }
   }
 
-  private void write(Connection connection, List<Waiting> batch) throws SQLException {
+  private void write(Connection connection, List<Waiting> waiting) throws SQLException {
+    List<Waiting> batch = waiting.stream().filter(each -> each.from() != READER).toList();
     try (var block =
             connection.prepareStatement(
                 "insert into docket_block (position, events, size, types, link, data) values (?, ?, ?, ?, ?, ?)");
@@ -133,10 +146,14 @@ final class RawJdbcLedger implements BenchmarkLedger {
                     + " set "
                     + holdings
                     + " = ? where tenant = 'bench' and id = ?");
+        var snapshot =
+            connection.prepareStatement(
+                "insert into docket_snapshot values (?, ?, 'instance.snapshot', 1, ?) on conflict (stream)"
+                    + " do update set sequence = excluded.sequence, payload = excluded.payload");
         var head =
             connection.prepareStatement(
                 "update docket_head set position = ?, link = ? where id = 1")) {
-      Set<Integer> touched = new HashSet<>();
+
       for (int first = 0; first < batch.size(); first += blocks.size()) {
         List<Waiting> transfers =
             batch.subList(first, Math.min(batch.size(), first + blocks.size()));
@@ -156,14 +173,29 @@ final class RawJdbcLedger implements BenchmarkLedger {
           cents[transfer.from()] -= 100;
           cents[transfer.to()] += 100;
         }
-        touched.addAll(indexed);
+        unwritten.addAll(indexed);
+        unsnapshotted.addAll(indexed);
       }
-      for (int n : touched) {
-        add(account, BigDecimal.valueOf(cents[n], 2), versions[n], BenchmarkLedger.account(n));
-        add(customer, BigDecimal.valueOf(cents[n], 2), BenchmarkLedger.owner(n));
+      if (batch.size() < waiting.size()
+          || System.nanoTime() - writtenNanos > WRITE_BEHIND.toNanos()) {
+        for (int n : unwritten) {
+          add(account, BigDecimal.valueOf(cents[n], 2), versions[n], BenchmarkLedger.account(n));
+          add(customer, BigDecimal.valueOf(cents[n], 2), BenchmarkLedger.owner(n));
+        }
+        unwritten.clear();
+        writtenNanos = System.nanoTime();
+      }
+      sinceSnapshots += batch.size();
+      if (sinceSnapshots >= TRANSFERS_PER_SNAPSHOT) {
+        for (int n : unsnapshotted) {
+          add(snapshot, "instance/bench/1/a" + n, versions[n], random(SNAPSHOT_BYTES));
+        }
+        unsnapshotted.clear();
+        sinceSnapshots = 0;
       }
       add(head, position, blocks.get(0).link());
-      for (PreparedStatement statement : List.of(block, stream, receipt, account, customer, head)) {
+      for (PreparedStatement statement :
+          List.of(block, stream, receipt, account, customer, snapshot, head)) {
         statement.executeBatch();
       }
       connection.commit();
@@ -185,6 +217,7 @@ final class RawJdbcLedger implements BenchmarkLedger {
 
   @Override
   public long[] balancesInCents() throws SQLException {
+    transfer(READER, READER, "");
     try (Connection connection = DriverManager.getConnection(url)) {
       return balancesInCents(connection, "select id, " + balance + " from " + accounts, ACCOUNTS);
     }

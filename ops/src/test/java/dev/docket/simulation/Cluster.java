@@ -1,5 +1,6 @@
 package dev.docket.simulation;
 
+import dev.docket.internal.store.WriteBehind;
 import dev.docket.internal.support.Threads;
 import dev.docket.runtime.DocketSettings;
 import java.net.URI;
@@ -64,6 +65,7 @@ final class Cluster implements AutoCloseable {
             .settings()
             .withClock(clock.withZone(ZoneOffset.UTC))
             .with(receiver)
+            .with(new WriteBehind.Threshold((int) Math.floorMod(seed, 3L)))
             .withCachedAggregates(choices.pick(List.of(1, 3, 100, 100)));
   }
 

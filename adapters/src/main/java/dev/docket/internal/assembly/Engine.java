@@ -23,6 +23,7 @@ import dev.docket.internal.store.FileTable;
 import dev.docket.internal.store.Health;
 import dev.docket.internal.store.JdbcBatchStore;
 import dev.docket.internal.store.JdbcStore;
+import dev.docket.internal.store.WriteBehind;
 import dev.docket.internal.store.WriterEventStore;
 import dev.docket.internal.support.Faults;
 import dev.docket.runtime.DocketSettings;
@@ -78,10 +79,14 @@ public final class Engine implements AutoCloseable {
     try {
       LogShare share = LogShare.in(settings);
       database.limitReaders(share.readConnections());
-      store = new JdbcStore(database, programs);
+      var writeBehind =
+          new WriteBehind(
+              settings.adapter(WriteBehind.Threshold.class).orElse(WriteBehind.Threshold.DEFAULT));
+      store = new JdbcStore(database, programs, writeBehind);
       live = new WriterReadModels(models, programs, new SpeculationPolicy(settings.clock()));
       cache = new AggregateCache(settings.cachedAggregates(), share.heapBytes());
-      batch = new JdbcBatchStore(database, live, cache, store.tail(), settings.clock());
+      batch =
+          new JdbcBatchStore(database, live, cache, writeBehind, store.tail(), settings.clock());
       closeStack.add(batch::close);
       var events = new WriterEventStore(batch);
       closeStack.add(events::shutDown);
@@ -106,6 +111,7 @@ public final class Engine implements AutoCloseable {
         closeStack.add(lease::close);
         lease.start();
       }
+      writeBehind.start(writer, live, this::isOnlyNode);
       sequencer.start();
       closeStack.add(sequencer::close);
       ProgressListener progress =
@@ -131,6 +137,10 @@ public final class Engine implements AutoCloseable {
     return settings.logs().isEmpty()
         ? OptionalInt.empty()
         : OptionalInt.of(List.copyOf(settings.logs().values()).indexOf(settings.location()) + 1);
+  }
+
+  private boolean isOnlyNode() {
+    return lease == null || lease.roster().live().size() == 1;
   }
 
   /** Empty where the store cannot be shared, so that this node is its only writer. */

@@ -45,6 +45,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   private final WriterReadModels models;
   private final SpeculationPolicy speculation;
   private final AggregateCache aggregates;
+  private final WriteBehind writeBehind;
   private final LogTail tail;
   private final Clock clock;
   private @Nullable WriterSession session;
@@ -69,12 +70,14 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       Database database,
       WriterReadModels models,
       AggregateCache aggregates,
+      WriteBehind writeBehind,
       LogTail tail,
       Clock clock) {
     this.database = database;
     this.models = models;
     this.speculation = models.speculation();
     this.aggregates = aggregates;
+    this.writeBehind = writeBehind;
     this.tail = tail;
     this.clock = clock;
   }
@@ -117,11 +120,15 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       begin();
       return;
     }
-    if (cached != null && !base.isSameAs(cached)) {
+    boolean asLeft = cached != null && base.isSameAs(cached);
+    if (cached != null && !asLeft) {
       speculation.backOff();
       catchUpFrom(cached);
     }
     models.open(session.sql(), session.log(), base.epoch());
+    if (base.trails() && !asLeft) {
+      models.setBacklog(base.trailsAfter(), base.position());
+    }
   }
 
   @Override
@@ -294,34 +301,48 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   public Commit seal() {
     WriterSession open = session();
     ReadModelCatalog catalog = models.catalog();
-    LogHead head = open.head().inEpoch(catalog.epoch());
-    open.appender().moveTo(head);
-    if (head.epoch() != base.epoch()) {
+    LogHead reached = open.head().inEpoch(catalog.epoch());
+    if (reached.epoch() != base.epoch()) {
       aggregates.removeAll(); // They may hold rows, which would keep the last program in memory.
     }
     aggregates.takeSnapshots().forEach(open::storeSnapshot);
-    boolean updatesHead = !head.isSameAs(base) || failing;
-    if (!updatesHead) {
+    boolean advances = !reached.isSameAs(base) || failing;
+    if (!advances) {
       takeLock(); // Its answers too hold only if the log is as it expected.
-    } else if (failing && head.position() == base.position()) {
+    } else if (failing && reached.position() == base.position()) {
       open.snapshots().requireFreeSpace();
     }
+    LogHead head = reached.trailingAfter(trailAfterBatch());
+    open.appender().moveTo(head);
     PipelinedWrites writes =
         PipelinedWrites.collect(
             open.sql(),
             () -> {
-              if (updatesHead) {
+              if (advances || !head.isSameAs(base)) {
                 head.replace(open.sql(), base);
               }
               open.flush();
-              models.flush();
+              models.endBatch(!head.trails());
             });
     var update =
-        updatesHead
+        advances
             ? new JdbcCommit.HeadUpdate(base, head, catalog, !open.connection().isUnused())
             : null;
     return new JdbcCommit(
         database, open.connection().direct(), writes, update, new CommitListener(timeline));
+  }
+
+  /**
+   * The next head's {@link LogHead#trailsAfter}. A batch that has used the connection may have
+   * written some of its rows, so it writes them all.
+   */
+  private long trailAfterBatch() {
+    long held = base.trails() ? base.trailsAfter() : base.position();
+    boolean behind =
+        writeBehind.allows(position() - held)
+            && session().connection().isUnused()
+            && models.mayWriteBehind();
+    return behind || models.hasBacklog() ? held : 0;
   }
 
   @Override
@@ -359,7 +380,11 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   private void catchUpFrom(LogHead cached) {
     long foreign = base.position() - cached.position();
     // With another epoch, a rebuild may have dropped the snapshots that aggregates came from.
-    if (foreign <= 0 || foreign > MAX_FOREIGN_EVENTS || base.epoch() != cached.epoch()) {
+    if (foreign <= 0
+        || foreign > MAX_FOREIGN_EVENTS
+        || base.epoch() != cached.epoch()
+        || base.trails()
+        || cached.trails()) {
       models.discard();
       aggregates.removeAll();
       return;

@@ -15,6 +15,7 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.tenancy.DirectoryReader;
 import dev.docket.internal.projection.tenancy.TenantFence;
+import dev.docket.internal.support.Faults;
 import dev.docket.internal.tenancy.TenantScope;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,7 @@ public final class JdbcStore implements ReadStore {
   private final Database database;
   private final ProgramCache programs;
   private final JobConnections jobs;
+  private final WriteBehind writeBehind;
   private final LogTail tail = new LogTail();
   private volatile @Nullable Loaded loaded;
 
@@ -44,11 +47,13 @@ public final class JdbcStore implements ReadStore {
 
   private record Loaded(long timeline, ReadModelCatalog catalog, TenantFence fence) {}
 
-  public JdbcStore(Database database, ProgramCache programs) {
-    this(database, programs, true);
+  public JdbcStore(Database database, ProgramCache programs, WriteBehind writeBehind) {
+    this(database, programs, writeBehind, true);
   }
 
-  private JdbcStore(Database database, ProgramCache programs, boolean readable) {
+  private JdbcStore(
+      Database database, ProgramCache programs, WriteBehind writeBehind, boolean readable) {
+    this.writeBehind = writeBehind;
     this.database = database;
     this.programs = programs;
     jobs = new JobConnections(database);
@@ -66,7 +71,8 @@ public final class JdbcStore implements ReadStore {
 
   /** A store that serves only long jobs, for a database that may lack its head row. */
   public static ReadStore forWork(Database database) {
-    return new JdbcStore(database, new ProgramCache(), false);
+    return new JdbcStore(
+        database, new ProgramCache(), new WriteBehind(WriteBehind.Threshold.DEFAULT), false);
   }
 
   @Override
@@ -87,7 +93,31 @@ public final class JdbcStore implements ReadStore {
     if (!answers.getAsBoolean()) {
       throw new StoreUnavailableException("The store does not answer", null);
     }
-    return retryingOnSchemaChange(() -> inTransaction(sql -> reader.apply(snapshot(sql))));
+    return read(reader, MAX_READ_ATTEMPTS);
+  }
+
+  /** Runs again once the writer has caught up any tables that it needs and finds behind. */
+  private <T> T read(Function<ReadSnapshot, T> reader, int attempts) {
+    var guard = new TrailGuard(writeBehind);
+    try (guard) {
+      T answer =
+          retryingOnSchemaChange(() -> inTransaction(sql -> reader.apply(snapshot(sql, guard))));
+      if (!guard.isTripped()) {
+        return answer;
+      }
+    } catch (RuntimeException failure) {
+      if (!guard.isTripped()) {
+        throw failure;
+      }
+    }
+    if (attempts == 1) {
+      throw new StoreUnavailableException("Another node keeps the tables behind the log", null);
+    }
+    return writeBehind.suspendedDuring(
+        () -> {
+          Faults.await(writeBehind.catchUp());
+          return read(reader, attempts - 1);
+        });
   }
 
   /** jOOQ would wrap a refusal that passed through it, so the connection is taken out first. */
@@ -117,8 +147,8 @@ public final class JdbcStore implements ReadStore {
   }
 
   /**
-   * Reads the head, however busy the readers are, and loads any new program. Returns whether this
-   * version may use the store.
+   * Reads the head, however busy the readers are, loads any new program, and has tables that trail
+   * caught up. Returns whether this version may use the store.
    */
   public boolean pollHead() {
     return retryingOnSchemaChange(this::readHead);
@@ -132,7 +162,10 @@ public final class JdbcStore implements ReadStore {
       if (head.needsNewerWriter()) {
         return false;
       }
-      var unused = snapshot(sql, known, head);
+      var unused = snapshot(sql, known, head, UnaryOperator.identity());
+      if (head.trails()) {
+        writeBehind.catchUpLater();
+      }
       return true;
     } catch (SQLException | RuntimeException failure) {
       throw SqlFaults.translate(failure);
@@ -155,15 +188,17 @@ public final class JdbcStore implements ReadStore {
 
   @Override
   public <T> T runExclusiveJob(Duration timeout, Function<JobConnection, T> job) {
-    return jobs.runExclusive(timeout, job);
+    return writeBehind.suspendedDuring(() -> jobs.runExclusive(timeout, job));
   }
 
-  private ReadSnapshot snapshot(DSLContext sql) {
+  private ReadSnapshot snapshot(DSLContext sql, TrailGuard guard) {
     LogTail.State known = tail.state(); // Before the first statement, which fixes the snapshot.
-    return snapshot(sql, known, LogHead.read(sql));
+    LogHead head = LogHead.read(sql);
+    return snapshot(sql, known, head, catalog -> guard.guard(catalog, head));
   }
 
-  private ReadSnapshot snapshot(DSLContext sql, LogTail.State known, LogHead head) {
+  private ReadSnapshot snapshot(
+      DSLContext sql, LogTail.State known, LogHead head, UnaryOperator<ReadModelCatalog> guarding) {
     if (head.needsNewerWriter()) {
       throw StoreVersion.outdated(head);
     }
@@ -190,7 +225,8 @@ public final class JdbcStore implements ReadStore {
               new TenantFence());
       loaded = current;
     }
-    var snapshot = new ReadSnapshot(sql, log, head.mark(), timeline, current.catalog());
+    var snapshot =
+        new ReadSnapshot(sql, log, head.mark(), timeline, guarding.apply(current.catalog()));
     String tenant = TenantScope.current();
     if (!tenant.isEmpty()) {
       current.fence().requireHeld(DirectoryReader.of(snapshot), tenant);

@@ -19,7 +19,7 @@ import org.jooq.DSLContext;
  */
 final class JobConnections {
   private static final Duration LOCK_PAUSE = Duration.ofMillis(100);
-  private static final long EXCLUSIVE_JOB_LOCK = 0x646f636b65740002L;
+  static final long EXCLUSIVE_JOB_LOCK = 0x646f636b65740002L;
   private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
   private static final Duration LONGEST_STATEMENT = Duration.ofHours(1);
   private static final int MAX_JOBS = 8;

@@ -5,6 +5,7 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogMark;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
+import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.sql.PipelinedWrites;
 import java.sql.Connection;
@@ -14,6 +15,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
  * The one row that says where the log ends. Writers lock it, which is what puts all nodes' batches
@@ -21,36 +23,57 @@ import org.jooq.DSLContext;
  *
  * @param epoch of the {@link ReadModelCatalog} in force
  * @param minWriter the lowest format version whose Docket may commit
+ * @param trailsAfter the last position that the {@link WriteBehind} tables hold, or 0 if they are
+ *     current
  */
 @SuppressWarnings("ArrayRecordComponent") // Heads are compared by position.
-record LogHead(long position, byte[] link, long timeMicros, long epoch, int minWriter) {
-  static final LogHead ORIGIN = new LogHead(0, HashChain.origin(), 0, 0, LogFormat.OLDEST_WRITTEN);
+record LogHead(
+    long position, byte[] link, long timeMicros, long epoch, int minWriter, long trailsAfter) {
+  static final LogHead ORIGIN =
+      new LogHead(0, HashChain.origin(), 0, 0, LogFormat.OLDEST_WRITTEN, 0);
 
   private static final String SELECT =
-      "select position, link, time_us, catalog_epoch, min_writer from docket_head where id = 1";
+      "select position, link, time_us, catalog_epoch, min_writer, trails_after from docket_head where id = 1";
 
   /**
    * A compare-and-set that also takes the lock. Unless the row is as expected and lets this version
    * write, it sets the position to null, which violates a constraint and so fails the transaction.
    */
-  private static final String REPLACE =
-      "update docket_head set position = case when link = ? and catalog_epoch = ? and min_writer <= "
-          + LogFormat.VERSION
-          + " then cast(? as bigint) end, link = ?, time_us = ?, catalog_epoch = ? where id = 1";
+  private static final String REPLACE = replaceIf("");
+
+  /** A job on another node that holds the rebuild lock relies on the tables being current. */
+  private static final String REPLACE_UNLESS_JOB =
+      replaceIf(" and pg_try_advisory_xact_lock_shared(" + JobConnections.EXCLUSIVE_JOB_LOCK + ")");
+
+  private static String replaceIf(String further) {
+    return "update docket_head set position = case when link = ? and catalog_epoch = ? and trails_after = ? and min_writer <= "
+        + LogFormat.VERSION
+        + further
+        + " then cast(? as bigint) end, link = ?, time_us = ?, catalog_epoch = ?, trails_after = ? where id = 1";
+  }
 
   static LogHead read(DSLContext sql) {
     return JdbcStatements.query(sql, SELECT, LogHead::of).get(0);
   }
 
-  /**
-   * Reads only the columns that every format has. The epoch and the minimum writer are returned as
-   * 0.
-   */
+  /** Reads only the columns that every format has. The others are returned as 0. */
   static Optional<LogHead> find(DSLContext sql) {
     return JdbcStatements.query(
-            sql, "select position, link, time_us, 0, 0 from docket_head where id = 1", LogHead::of)
+            sql,
+            "select position, link, time_us, 0, 0, 0 from docket_head where id = 1",
+            LogHead::of)
         .stream()
         .findFirst();
+  }
+
+  /** Its {@link #trailsAfter}, if there is a head of this format and it has one. */
+  static Optional<Long> findTrail(DSLContext sql) {
+    return columns(sql).contains("trails_after")
+        ? JdbcStatements.first(
+            sql,
+            "select trails_after from docket_head where trails_after > 0",
+            row -> row.getLong(1))
+        : Optional.empty();
   }
 
   static LogHead lock(DSLContext sql) {
@@ -79,9 +102,13 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
     }
   }
 
-  /** Writes the row from the log's last entry, if it is missing. */
+  /**
+   * Writes the row from the log's last entry, if it is missing. Nothing then says how far the
+   * instances' tables trailed, so they are left to be rebuilt.
+   */
   static void restore(DSLContext sql) {
     if (find(sql).isEmpty()) {
+      sql.execute("delete from docket_read_model where name = ?", InstanceReadModel.MODEL.name());
       var log = new JdbcLogReader(sql, JdbcLogReader.findCutover(sql));
       LogHead last = log.at(log.head()).map(ORIGIN::after).orElse(ORIGIN);
       sql.execute(
@@ -96,7 +123,8 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
   }
 
   LogHead after(LogEntry entry) {
-    return new LogHead(entry.position(), entry.link(), entry.timeMicros(), epoch, minWriter);
+    return new LogHead(
+        entry.position(), entry.link(), entry.timeMicros(), epoch, minWriter, trailsAfter);
   }
 
   /** With the same link, and no earlier than another log's entry. */
@@ -106,11 +134,20 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
         link,
         Math.max(timeMicros, foreign.timeMicros()),
         epoch,
-        minWriter);
+        minWriter,
+        trailsAfter);
   }
 
   LogHead inEpoch(long next) {
-    return new LogHead(position, link, timeMicros, next, minWriter);
+    return new LogHead(position, link, timeMicros, next, minWriter, trailsAfter);
+  }
+
+  LogHead trailingAfter(long reached) {
+    return new LogHead(position, link, timeMicros, epoch, minWriter, reached);
+  }
+
+  boolean trails() {
+    return trailsAfter != 0;
   }
 
   LogHead inNextEpoch() {
@@ -127,7 +164,9 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
   }
 
   boolean isSameAs(LogHead other) {
-    return Arrays.equals(link, other.link) && epoch == other.epoch;
+    return Arrays.equals(link, other.link)
+        && epoch == other.epoch
+        && trailsAfter == other.trailsAfter;
   }
 
   /**
@@ -135,8 +174,18 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
    * expected head.
    */
   void replace(DSLContext sql, LogHead expected) {
+    boolean writesBehind = trails() && position != expected.position;
     PipelinedWrites.write(
-        sql, REPLACE, expected.link, expected.epoch, position, link, timeMicros, epoch);
+        sql,
+        writesBehind && sql.family() != SQLDialect.H2 ? REPLACE_UNLESS_JOB : REPLACE,
+        expected.link,
+        expected.epoch,
+        expected.trailsAfter,
+        position,
+        link,
+        timeMicros,
+        epoch,
+        trailsAfter);
   }
 
   /**
@@ -152,6 +201,11 @@ record LogHead(long position, byte[] link, long timeMicros, long epoch, int minW
 
   private static LogHead of(ResultSet row) throws SQLException {
     return new LogHead(
-        row.getLong(1), row.getBytes(2), row.getLong(3), row.getLong(4), row.getInt(5));
+        row.getLong(1),
+        row.getBytes(2),
+        row.getLong(3),
+        row.getLong(4),
+        row.getInt(5),
+        row.getLong(6));
   }
 }

@@ -218,6 +218,11 @@ public final class LogVerifier {
     }
   }
 
+  private static long reach(JobConnection job, ReadModel<?> model) {
+    long head = job.log().head(); // Read first, since the tables may begin to trail meanwhile.
+    return model.mayTrail() ? LogHead.findTrail(job.sql()).orElse(head) : head;
+  }
+
   private List<String> checkProjections(JobConnection jobConnection) {
     if (PendingRemoval.in(jobConnection.log()).isPresent()) {
       return compared;
@@ -225,7 +230,11 @@ public final class LogVerifier {
     Program program = new ProgramCache().latest(jobConnection.log());
     List<VerifiableReadModel> verifiable = new ArrayList<>();
     ReadModel.inFormat(models, LogFormat.inForce(jobConnection.log()))
-        .forEach(model -> verifiable.add(VerifiableReadModel.of(model, jobConnection, program)));
+        .forEach(
+            model ->
+                verifiable.add(
+                    VerifiableReadModel.of(
+                        model, jobConnection, program, () -> reach(jobConnection, model))));
     // Tables of an older shape are no damage.
     if (StoreVersion.isOlder(jobConnection.sql())) {
       verifiable.removeIf(each -> each.coverage().get().isEmpty());

@@ -6,6 +6,7 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.support.OutdatedNodeException;
+import java.util.List;
 import java.util.Optional;
 import org.jooq.DSLContext;
 
@@ -86,6 +87,8 @@ final class StoreVersion {
           sql.execute(
               "alter table docket_head add column if not exists min_writer integer default 1 not null");
           sql.execute(
+              "alter table docket_head add column if not exists trails_after bigint default 0 not null");
+          sql.execute(
               "update docket_head set min_writer = greatest(min_writer, ?)",
               LogFormat.OLDEST_WRITTEN);
         });
@@ -101,7 +104,7 @@ final class StoreVersion {
   }
 
   private static boolean isCurrent(DSLContext sql) {
-    return LogHead.columns(sql).contains("min_writer")
+    return LogHead.columns(sql).containsAll(List.of("min_writer", "trails_after"))
         && sql.fetch(
                 "select 1 from docket_head where least(format, min_writer) < ?",
                 LogFormat.OLDEST_WRITTEN)

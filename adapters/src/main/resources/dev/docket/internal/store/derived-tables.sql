@@ -7,7 +7,8 @@ create table if not exists docket_head (
   link          bytea not null,
   time_us       bigint not null,
   catalog_epoch bigint not null,
-  min_writer    integer not null
+  min_writer    integer not null,
+  trails_after  bigint default 0 not null
 );
 
 create table if not exists docket_read_model (

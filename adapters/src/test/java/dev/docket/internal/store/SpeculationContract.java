@@ -79,6 +79,7 @@ abstract class SpeculationContract {
   void start() {
     settings =
         DocketSettings.of(TestDatabases.create(vendor()))
+            .with(new WriteBehind.Threshold(Integer.MAX_VALUE))
             .withClock(((InstantSource) time::get).withZone(ZoneOffset.UTC));
     docket = DocketAssembly.start(settings.withConnections(wire));
     docket.deployFile(ProgramSource.ofTexts(Map.of("tally.yaml", PROGRAM)));

@@ -128,6 +128,7 @@ class UncachedInstancesTest {
   private DocketSettings settings(DatabaseVendor vendor) {
     return DocketSettings.of(TestDatabases.reopenable(vendor, folder))
         .withClock(Clock.fixed(Instant.EPOCH, ZoneOffset.UTC))
+        .with(new WriteBehind.Threshold(Integer.MAX_VALUE))
         .withConnections(wire);
   }
 

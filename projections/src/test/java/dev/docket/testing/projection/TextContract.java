@@ -286,7 +286,10 @@ public abstract class TextContract {
             Duration.ofSeconds(30),
             job ->
                 new ProjectionCheck(
-                        job, VerifiableReadModel.of(InstanceReadModel.MODEL, job, program), program)
+                        job,
+                        VerifiableReadModel.of(
+                            InstanceReadModel.MODEL, job, program, job.log()::head),
+                        program)
                     .run(ProgressListener.NONE));
   }
 

@@ -19,6 +19,7 @@ import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
+import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.store.EmbeddedH2;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
@@ -219,7 +220,8 @@ public final class Eraser implements ActionExecutor.Erasures, AutoCloseable {
                 requireRunning();
                 EmbeddedH2.INSTANCE.requestRewrite(job.sql());
                 var run = new ErasureRun(job, programs, writer, position);
-                run.redact(this::currentIndex, this::requireRunning);
+                run.redact(
+                    InstanceReadModel.caughtUp(store), this::currentIndex, this::requireRunning);
                 run.complete(asyncModels);
               }
               return true;

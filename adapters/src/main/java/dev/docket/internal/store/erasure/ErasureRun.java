@@ -17,10 +17,8 @@ import dev.docket.internal.projection.audit.RecordMentions;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgramCache;
-import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.Rebuilder;
-import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.instance.StoredInstances;
 import dev.docket.internal.projection.personal.Redactor;
 import dev.docket.internal.store.FileTable;
@@ -82,11 +80,11 @@ final class ErasureRun {
   /**
    * Redacts the log. {@code index} catches the record index up, and throws if the node is stopping.
    */
-  void redact(Supplier<CurrentIndex> index, Runnable beforeStep) {
+  void redact(ReadModelVersion instances, Supplier<CurrentIndex> index, Runnable beforeStep) {
     for (int pass = 0; pass < MAX_PASSES; pass++) {
       int before = steps.size();
       CurrentIndex current = index.get();
-      redactor(current)
+      redactor(instances, current)
           .forEach(
               redaction -> {
                 pending.add(redaction);
@@ -110,10 +108,9 @@ final class ErasureRun {
     writer.complete(nextSlot());
   }
 
-  private Redactor redactor(CurrentIndex index) {
+  private Redactor redactor(ReadModelVersion instances, CurrentIndex index) {
     Program program = programs.latest(job.log());
-    ReadModelVersion instances =
-        ReadModelCatalog.load(job.sql(), 0, program).version(InstanceReadModel.MODEL);
+
     return new Redactor(
         log,
         generation -> programs.generation(job.log(), generation),

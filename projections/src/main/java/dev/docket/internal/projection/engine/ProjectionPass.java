@@ -21,8 +21,12 @@ record ProjectionPass(
   private static final long LONG_ROW_BYTES_PER_STEP = 256 << 10;
 
   void whole(long after, long upTo) {
-    applyRange(after, upTo, Long.MAX_VALUE);
+    withoutFlush(after, upTo);
     projector.flush();
+  }
+
+  void withoutFlush(long after, long upTo) {
+    applyRange(after, upTo, Long.MAX_VALUE);
   }
 
   /** Applies what one transaction can hold, and returns the end of the last unit that it took. */

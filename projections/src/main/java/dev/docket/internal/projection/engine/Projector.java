@@ -42,6 +42,11 @@ public interface Projector {
    */
   void flush();
 
+  /** Whether so much is pending that it should not wait for a later batch. */
+  default boolean needsFlush() {
+    return false;
+  }
+
   /**
    * Updates or evicts cached rows for an event that another node has already applied. It must not
    * read the tables, which may hold later events too.

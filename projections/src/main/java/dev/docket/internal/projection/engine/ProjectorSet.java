@@ -42,6 +42,11 @@ public final class ProjectorSet implements Projector {
   }
 
   @Override
+  public boolean needsFlush() {
+    return all.stream().anyMatch(Projector::needsFlush);
+  }
+
+  @Override
   public void readAhead(List<LogEntry> entries) {
     all.forEach(projector -> projector.readAhead(entries));
   }

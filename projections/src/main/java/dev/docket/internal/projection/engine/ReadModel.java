@@ -31,6 +31,15 @@ public interface ReadModel<K extends Projector> extends TenantRows {
     return true;
   }
 
+  /**
+   * Whether the writer may hold its writes back over several batches. Its projector must then
+   * answer the writer from what is pending, and readers must get its version from their snapshot's
+   * catalog.
+   */
+  default boolean mayTrail() {
+    return false;
+  }
+
   static List<ReadModel<?>> inFormat(List<ReadModel<?>> models, int format) {
     return models.stream().filter(model -> model.servesFormat(format)).toList();
   }

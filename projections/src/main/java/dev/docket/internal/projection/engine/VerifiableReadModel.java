@@ -3,6 +3,7 @@ package dev.docket.internal.projection.engine;
 import dev.docket.internal.deployment.Program;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jooq.DSLContext;
 
@@ -18,15 +19,16 @@ public record VerifiableReadModel(
   /** A version, and the position up to which it holds the log. */
   public record Coverage(ReadModelVersion version, long position) {}
 
+  /** {@code reach} gives the position up to which the model's tables hold the log. */
   public static VerifiableReadModel of(
-      ReadModel<?> model, JobConnection connection, Program program) {
+      ReadModel<?> model, JobConnection connection, Program program, LongSupplier reach) {
     return new VerifiableReadModel(
         model,
         false,
         () ->
             ReadModelCatalog.load(connection.sql(), 0, program)
                 .currentPointer(model)
-                .map(pointer -> new Coverage(pointer.version(), connection.log().head())));
+                .map(pointer -> new Coverage(pointer.version(), reach.getAsLong())));
   }
 
   public static VerifiableReadModel ofAsync(

@@ -29,9 +29,18 @@ public final class WriterReadModels {
   private final SpeculationPolicy speculation;
   private final DecisionStopwatch stopwatch = new DecisionStopwatch();
   private ProjectorSet projectors = new ProjectorSet();
+
+  /** Those of the read models that {@linkplain ReadModel#mayTrail may trail}, and the others. */
+  private ProjectorSet trailing = new ProjectorSet();
+
+  private ProjectorSet prompt = new ProjectorSet();
+  private @Nullable Backlog backlog;
   private List<ReadModel<?>> serving;
   private @Nullable Session session;
   private volatile Program lastProgram = Program.NONE;
+
+  /** Events that the trailing tables lack, and that their projectors have not been given. */
+  private record Backlog(long after, long upTo) {}
 
   private record Session(DSLContext sql, LogReader log, ReadModelCatalog catalog) {}
 
@@ -90,6 +99,9 @@ public final class WriterReadModels {
 
   @SuppressWarnings("unchecked") // Each projector is stored under its model's name.
   public <K extends Projector> K projector(ReadModel<K> model) {
+    if (model.mayTrail()) {
+      catchUp();
+    }
     return (K) requireNonNull(byName.get(model.name()), model.name());
   }
 
@@ -125,11 +137,13 @@ public final class WriterReadModels {
 
   public void apply(LoggedEvent event) {
     requireProjectors();
+    catchUp();
     projectors.apply(event);
   }
 
   /** See {@link Projector#readAhead}. */
   public void readAhead(List<LogEntry> entries) {
+    catchUp();
     projectors.readAhead(entries);
   }
 
@@ -142,8 +156,41 @@ public final class WriterReadModels {
     projectors.applyToCache(event);
   }
 
+  /** Brings all tables up to the batch's last event. */
   public void flush() {
+    catchUp();
     projectors.flush();
+  }
+
+  /** Writes what is pending, without reading. The trailing tables are left out unless wanted. */
+  public void endBatch(boolean withTrailing) {
+    (withTrailing ? projectors : prompt).flush();
+  }
+
+  /** Whether the trailing tables' writes can wait for a later batch. */
+  public boolean mayWriteBehind() {
+    return !trailing.needsFlush();
+  }
+
+  /**
+   * Notes events that another writer left out of the trailing tables. They are applied only when
+   * needed, so that a rebuild can replace tables that are beyond catching up.
+   */
+  public void setBacklog(long after, long upTo) {
+    backlog = new Backlog(after, upTo);
+  }
+
+  public boolean hasBacklog() {
+    return backlog != null;
+  }
+
+  /** Gives the projectors any backlog. */
+  public void catchUp() {
+    Backlog missed = backlog;
+    if (missed != null) {
+      trailing.over(log()).withoutFlush(missed.after(), missed.upTo());
+      backlog = null;
+    }
   }
 
   /** Drops all that is cached or waiting to be written. */
@@ -151,10 +198,19 @@ public final class WriterReadModels {
     session = null;
     byName.clear();
     projectors = new ProjectorSet();
+    trailing = new ProjectorSet();
+    prompt = new ProjectorSet();
+    backlog = null;
   }
 
   /** Puts a program and new read model versions in force, as part of this batch. */
   public void install(Program program, Map<String, ReadModelCatalog.Pointer> moved) {
+    if (serving.stream()
+        .filter(ReadModel::mayTrail)
+        .map(ReadModel::name)
+        .allMatch(moved::containsKey)) {
+      backlog = null;
+    }
     flush();
     use(new Session(sql(), log(), catalog().advance(sql(), program, moved)));
   }
@@ -206,6 +262,7 @@ public final class WriterReadModels {
                 : model.projector(next.sql(), version, program());
         byName.put(model.name(), projector);
         projectors.add(model.events(), projector);
+        (model.mayTrail() ? trailing : prompt).add(model.events(), projector);
       }
     }
   }

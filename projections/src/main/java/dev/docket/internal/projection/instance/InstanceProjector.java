@@ -45,6 +45,10 @@ import org.jspecify.annotations.Nullable;
 public final class InstanceProjector implements Projector {
   private static final int MAX_PENDING = 4_000;
   private static final long MAX_PENDING_BYTES = 8 << 20;
+
+  /** A look-up by a unique value reads through the pending rows. */
+  private static final int MAX_SCANNED = 256;
+
   private static final int MAX_CACHED_SEQUENCES = 10_000;
 
   private static final Set<String> CHANGES =
@@ -72,6 +76,7 @@ public final class InstanceProjector implements Projector {
   private @Nullable Set<RowKey> lastFlushed = Set.of();
 
   private boolean overflowed;
+  private boolean scannedMany;
   private int pendingRows;
   private long pendingBytes;
   private long longRowBytes;
@@ -120,6 +125,14 @@ public final class InstanceProjector implements Projector {
     return longRowBytes;
   }
 
+  /** It asks before the limits are reached, since a flush within a batch waits for the lock. */
+  @Override
+  public boolean needsFlush() {
+    return scannedMany
+        || pendingRows + pendingNumbers.size() >= MAX_PENDING * 3 / 4
+        || pendingBytes >= MAX_PENDING_BYTES / 2;
+  }
+
   @Override
   public void flush() {
     Set<RowKey> flushed = new HashSet<>();
@@ -147,6 +160,7 @@ public final class InstanceProjector implements Projector {
     pending.clear();
 
     members.onFlush();
+    scannedMany = false;
     pendingRows = 0;
     pendingBytes = 0;
   }
@@ -347,6 +361,7 @@ public final class InstanceProjector implements Projector {
 
     @Override
     public Optional<String> lookUp(Entity entity, UniqueKey key, String digest) {
+      scannedMany |= pendingRows > MAX_SCANNED;
       return holders.lookUp(tenant, entity, key, digest);
     }
 

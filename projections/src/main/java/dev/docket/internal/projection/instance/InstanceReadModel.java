@@ -11,6 +11,7 @@ import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.SearchTerms;
@@ -58,6 +59,14 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
     return in(snapshot).state(tenant);
   }
 
+  /**
+   * The version in force, for a job that reads it on its own connection. The job must hold the
+   * rebuild lock, under which tables that have caught up do not trail again.
+   */
+  public static ReadModelVersion caughtUp(ReadStore store) {
+    return store.read(snapshot -> snapshot.catalog().version(MODEL));
+  }
+
   /** Every tenant's instances as a snapshot has them. */
   public static StoredInstances in(ReadSnapshot snapshot) {
     ReadModelVersion version = snapshot.catalog().version(MODEL);
@@ -76,6 +85,11 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
     Set<Class<?>> events = new HashSet<>(InstanceEventApplier.EVENTS);
     events.addAll(List.of(ActionJournal.class, ErasureEvent.Step.class));
     return events;
+  }
+
+  @Override
+  public boolean mayTrail() {
+    return true;
   }
 
   @Override

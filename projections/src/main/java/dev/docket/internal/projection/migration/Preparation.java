@@ -94,8 +94,7 @@ final class Preparation implements AutoCloseable {
       ReadModelRebuild rebuild =
           log.rebuilder()
               .fill(requireNonNull(lock), List.copyOf(stale), evolution.next(), projecting);
-      swap =
-          new TableSwap(evolution, log.catalog().version(InstanceReadModel.MODEL), rebuild, dryRun);
+      swap = new TableSwap(evolution, InstanceReadModel.caughtUp(log.store()), rebuild, dryRun);
       outcome = swap.check(exampleTenant, progress::begin);
     }
   }

@@ -106,7 +106,7 @@ class ProjectionCheckTest {
     Program program = pantry.node.program();
     return pantry.store.runJob(
         job -> {
-          var model = VerifiableReadModel.of(LATEST, job, program);
+          var model = VerifiableReadModel.of(LATEST, job, program, job.log()::head);
           job.sql()
               .execute(
                   statement.formatted(model.coverage().get().orElseThrow().version().name("row")));
