@@ -70,9 +70,9 @@ test("the program is drawn with no text on another, or on a box that is not its 
 }) => {
   await ui.go("program");
   await expect(ui.section("Entities").locator(".node")).toHaveCount(6);
-  await expect(ui.section("Appointment: status").locator(".node")).toHaveCount(6);
+  await expect(ui.section("Appointment: Status").locator(".node")).toHaveCount(6);
   const overlapping = await page.evaluate(() => {
-    const shapes = [...document.querySelectorAll(".node, .backing + text")];
+    const shapes = [...document.querySelectorAll(".node, .backing")];
     const meet = (a, b) =>
       a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
     return shapes

@@ -154,7 +154,7 @@ test("markup in a name or an id stays text on every page", async ({ page, ui }) 
   await ui.as("audrey");
   await expect(ui.section("Timeline")).toContainText(MARKUP);
   await ui.go(`records/${recordId}`);
-  await expect(ui.section("Changes")).toContainText(id);
+  await expect(ui.section("Changes")).toContainText(`Customer ${MARKUP}`);
   await expect(page.locator("main img")).toHaveCount(0);
 });
 
@@ -193,6 +193,7 @@ test("a customer sees only her own, and names another's account by its id", asyn
   await ui.go("work/bank.account");
   await expect(page.getByRole("navigation").getByRole("link")).toHaveText([
     "Account",
+    "My requests",
     "Jobs",
     "Program",
   ]);
@@ -214,7 +215,7 @@ test("an auditor finds a refusal, and sees the value that decided it", async ({ 
   await ui.as("audrey");
   await ui.go("records?entity=bank.account&id=a1");
   await page.getByLabel("Outcome").selectOption("Denied");
-  await expect(ui.column(4)).toHaveText([/INSUFFICIENT_FUNDS/]);
+  await expect(ui.column(4)).toHaveText([/Insufficient funds/]);
   await ui.link("Transfer").click();
   await expect(page.locator(".check.failed")).toContainText(/self\.balance >= 0.*-150\.00/);
   await expect(ui.fact("Decided again")).toHaveText("Identical");
@@ -252,7 +253,7 @@ test("what-if names the records that a lower limit would have refused", async ({
   await page.getByLabel("Teller limit").fill("6000");
   await ui.button("Show what would differ").click();
   await expect(ui.fact("Different")).toHaveText("1");
-  await expect(ui.section("What is responsible")).toContainText("bank.tellerLimit");
+  await expect(ui.section("What is responsible")).toContainText("Teller limit");
 });
 
 test("a search ignores accents, keeps a reader's order and stops counting", async ({

@@ -50,7 +50,7 @@ test("a record shows its effect's attempts, and the record that it returned with
   await ui.link("Offer").click();
   await expect(ui.section("Effects")).toContainText(/Attempt 1.*Delivered/);
   await ui.link("Book", ui.section("Causes and consequences")).click();
-  await expect(ui.section("Changes")).toContainText("offered → booked");
+  await expect(ui.section("Changes")).toContainText("Offered → Booked");
 });
 
 test("a failed effect is retried, and then dismissed", async ({ page, ui }) => {

@@ -95,6 +95,11 @@ class LargeRefusalsTest {
     assertThat(Json.tree(audited.checks().get(0).values()).get("self.amount").asLong())
         .isEqualTo(-1);
     assertThat(audited.replay()).isNull();
+    assertThat(audited.commands())
+        .singleElement()
+        .returns(1, RecordExplanation.Command::index)
+        .returns("big", RecordExplanation.Command::id)
+        .returns(true, RecordExplanation.Command::abridged);
     assertThat(Json.tree(vaults.explain(GUEST, id).checks().get(0).values())).isEmpty();
     assertThat(vaults.replay(List.of(id)).skipped()).isEqualTo(1);
   }

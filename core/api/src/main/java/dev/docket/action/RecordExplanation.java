@@ -1,8 +1,12 @@
 package dev.docket.action;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import dev.docket.error.Problem;
 import dev.docket.explanation.Explanation;
+import dev.docket.value.Values;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * A record's explanation, from the program and the state of its time. A resumed record lists the
  * checks and changes of every attempt, in order.
  *
+ * @param commands those of the {@code commandCount} that the log has kept
  * @param cancelledEffects by its erasures; null if they ended none
  * @param replay for an auditor: {@code identical}, {@code diverged} or {@code erased}. A fault, a
  *     time-out and an abridged refusal have nothing to replay
@@ -27,6 +32,9 @@ public record RecordExplanation(
     String correlationId,
     @Nullable String causationId,
     @Nullable Problem error,
+    int commandCount,
+    List<Command> commands,
+    List<Attempt> attempts,
     List<Explanation.Check> checks,
     List<Explanation.Change> changes,
     List<ActionRecord.Evidence> evidence,
@@ -35,6 +43,33 @@ public record RecordExplanation(
     @Nullable List<CancelledEffects> cancelledEffects,
     @Nullable String replay,
     @Nullable DryRun dryRun) {
+
+  /**
+   * A command as it was sent. An erased value is null.
+   *
+   * @param index its place in the request
+   * @param evidence the names of the documents that came with it
+   * @param abridged only the payload's short values were kept, and no document's name
+   */
+  public record Command(
+      int index,
+      String action,
+      @Nullable String id,
+      @Nullable Long ifVersion,
+      Values payload,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+          List<String> evidence,
+      @JsonInclude(JsonInclude.Include.NON_DEFAULT) @JsonSetter(nulls = Nulls.AS_EMPTY)
+          boolean abridged) {}
+
+  /**
+   * One decision of the request. Only a resumed record has several.
+   *
+   * @param committed how many commands it committed
+   * @param checkCount how many of the record's checks are its own
+   */
+  public record Attempt(
+      Instant at, Status status, @Nullable Problem error, int committed, int checkCount) {}
 
   /** An effect as it now stands. */
   public record Effect(

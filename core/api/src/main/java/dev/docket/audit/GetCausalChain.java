@@ -25,8 +25,11 @@ public record GetCausalChain(Actor actor, String recordId) implements Query<GetC
    * One record of a chain.
    *
    * @param depth 0 for the record asked about, below 0 for causes, and above 0 for consequences
+   * @param claimed a causation id between it and the record asked about was a caller's word. Docket
+   *     vouches only for those of the requests that effects send
    */
-  public record Link(int depth, RecordSummary record, List<Step> steps, List<Planned> effects) {}
+  public record Link(
+      int depth, boolean claimed, RecordSummary record, List<Step> steps, List<Planned> effects) {}
 
   /**
    * A command that the record began, in the order that they ran.

@@ -3,6 +3,7 @@ package dev.docket.audit;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
+import dev.docket.action.ActionRecord;
 import dev.docket.api.Query;
 import dev.docket.identity.Actor;
 import dev.docket.internal.request.AuditPaging;
@@ -53,6 +54,8 @@ public record GetInstanceHistory(
    * @param kind "created", "changed", "deleted" or "erased"
    * @param action under today's name, unless it is gone
    * @param recordedAs the name that the action had then, if that was another
+   * @param at when it was decided
+   * @param loggedAt when it entered the log, from which {@code asOf} shows the change
    * @param position the end of the record's unit of work, from which {@code asOf} shows the change
    */
   public record Version(
@@ -63,8 +66,11 @@ public record GetInstanceHistory(
       String action,
       @Nullable String recordedAs,
       Instant at,
+      Instant loggedAt,
       long position,
-      List<Change> changes) {}
+      List<Change> changes,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+          List<ActionRecord.Evidence> evidence) {}
 
   /**
    * A stored field's change. An absent value is a JSON null.

@@ -1,5 +1,9 @@
 package dev.docket.audit;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import dev.docket.action.ActionRecord;
 import dev.docket.action.DryRun;
 import dev.docket.action.Status;
 import java.time.Instant;
@@ -13,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param at when it was first attempted
  * @param commands the first {@link #MAX_COMMANDS} of the {@code commandCount} that were sent; an
  *     abridged refusal has no more than those committed and the one refused
+ * @param evidence its first {@link #MAX_COMMANDS} documents
  * @param code of its error, with the {@code token} of the check that raised it
  */
 public record RecordSummary(
@@ -26,6 +31,8 @@ public record RecordSummary(
     @Nullable String causationId,
     List<Sent> commands,
     int commandCount,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<ActionRecord.Evidence> evidence,
     @Nullable String code,
     @Nullable String token,
     @Nullable DryRun dryRun) {

@@ -2,6 +2,7 @@ package dev.docket.audit;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.docket.value.AnyValue;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,7 @@ public record ReplayReport(
   /**
    * A record that comes out differently.
    *
+   * @param action the first that its attempt decided
    * @param rule the token of the check that refuses or no longer does, or else the action at work
    * @param aspect the first part that differs: {@code outcome}, {@code changes}, {@code results},
    *     {@code events}, {@code effects}, {@code evidence} or {@code journal}
@@ -45,6 +47,9 @@ public record ReplayReport(
       String recordId,
       String tenant,
       long position,
+      Instant at,
+      String actor,
+      String action,
       String rule,
       String aspect,
       Side was,

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param action {@code module.entity.facet.action}
  * @param kind {@code create}, {@code update}, {@code delete}, {@code erase} or {@code domain}
+ * @param mayEndIn the states to which a formula or an input may move its facet's lifecycle
  * @param available in capabilities only: whether every check that needs no payload passes now
  * @param error why not
  */
@@ -27,6 +28,8 @@ public record ActionEntry(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
         List<String> from,
     @Nullable String to,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) @JsonSetter(nulls = Nulls.AS_EMPTY)
+        List<String> mayEndIn,
     List<CheckEntry> checks,
     List<EvidenceEntry> evidence,
     List<String> events,

@@ -35,6 +35,7 @@ record ActionDescriber(EffectiveBlueprint program, VisibilityFilter visibility) 
         inputs(action),
         action.from(),
         action.to(),
+        LifecycleOutcomes.of(program.entity(action.entity()), action),
         visibility.showsChecks(action) ? checks(action) : List.of(),
         action.evidence().values().stream().map(ActionDescriber::evidence).toList(),
         action.emit().stream().map(ActionDeclaration.Emit::name).toList(),

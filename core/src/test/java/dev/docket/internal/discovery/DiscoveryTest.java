@@ -57,6 +57,38 @@ class DiscoveryTest {
   }
 
   @Test
+  void theManifestSaysWhereAFormulaOrAnInputMayMoveALifecycle() {
+    var program =
+        DecisionHarness.link(
+            """
+            blueprint: doors
+            roles: [clerk]
+            modules:
+              m:
+                entities:
+                  door:
+                    facets:
+                      identity:
+                        fields:
+                          state: {type: enum, choices: [open, shut, stuck], default: open}
+                          pushes: {type: integer, default: 0}
+                        lifecycle: state
+                        actions:
+                          update: {roles: [clerk]}
+                          shut: {roles: [clerk], to: shut}
+                          knock: {roles: [clerk], set: {pushes: 1}}
+                          push:
+                            roles: [clerk]
+                            set: {state: "self.pushes > 9 ? 'stuck' : self.state"}
+            """);
+    var manifest = new Discovery(program, 1, List.of()).manifest(ANN);
+
+    assertThat(List.of("update", "shut", "knock", "push"))
+        .map(name -> action(manifest, "m.door.identity." + name).mayEndIn())
+        .containsExactly(List.of("open", "shut", "stuck"), List.of(), List.of(), List.of("stuck"));
+  }
+
+  @Test
   void anUpdateRequiresNothingAndOffersNoImmutableField() {
     assertThat(action(DISCOVERY.manifest(CLERK), "people.member.identity.update").inputs())
         .extracting(

@@ -1,5 +1,5 @@
 import { recordPage } from "./audit/record.js";
-import { recordsPage } from "./audit/records.js";
+import { ownRecordsPage, recordsPage } from "./audit/records.js";
 import { replayPage } from "./audit/replay.js";
 import { jobPage, jobsPage } from "./jobs/job-pages.js";
 import { clusterPage, clustersPage } from "./operate/clusters.js";
@@ -23,6 +23,7 @@ const ROUTES = {
   "jobs/*": jobPage,
   records: recordsPage,
   "records/*": recordPage,
+  requests: ownRecordsPage,
   replay: replayPage,
   program: programPage,
   deployments: deploymentsPage,
@@ -52,6 +53,7 @@ export function pages(catalog) {
       })),
       [t("Audit")]: [
         ...link(auditor, t("Records"), "records"),
+        ...link(catalog.capabilities.actions.length > 0, t("My requests"), "requests"),
         ...link(auditor, t("What if"), "replay"),
       ],
       [t("Operate")]: [

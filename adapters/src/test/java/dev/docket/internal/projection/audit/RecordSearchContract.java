@@ -107,6 +107,42 @@ abstract class RecordSearchContract {
     assertThat(explained.changes())
         .extracting(change -> change.id() + " " + Json.tree(change.after()))
         .containsExactly("a 1", "a 6", "b 5");
+    assertThat(explained.attempts())
+        .extracting(each -> each.error() == null, RecordExplanation.Attempt::committed)
+        .containsExactly(tuple(false, 1), tuple(true, 1));
+    assertThat(explained.checks().get(explained.attempts().get(0).checkCount() - 1).passed())
+        .isFalse();
+  }
+
+  @Test
+  void aRefusalShowsWhatItAskedForToItsRequesterAndAnAuditor() {
+    jars.stock("a", "b");
+    String denied = jars.send(pour("a", "b", 50), fill("b", 1)).recordId();
+
+    assertThat(List.of(jars.auditor(), jars.cook("ann")))
+        .map(viewer -> jars.docket.call(new ExplainRecord(viewer, denied)).commands())
+        .containsOnly(List.of(sent(0, pour("a", "b", 50)), sent(1, fill("b", 1))));
+  }
+
+  private static RecordExplanation.Command sent(int index, ActionCommand command) {
+    return new RecordExplanation.Command(
+        index, command.action(), command.id(), null, command.payload(), List.of(), false);
+  }
+
+  @Test
+  void aVersionGivesTheTimeFromWhichAsOfShowsIt() {
+    jars.stock("a");
+    Instant logged = jars.clock.instant();
+    jars.clock.set(logged.minusSeconds(5));
+    jars.send(fill("a", 5));
+    jars.clock.set(logged);
+
+    assertThat(
+            jars.docket
+                .call(new GetInstanceHistory(jars.auditor(), "pantry.jar", "a", null, 1))
+                .versions())
+        .extracting(GetInstanceHistory.Version::at, GetInstanceHistory.Version::loggedAt)
+        .containsExactly(tuple(logged.minusSeconds(5), logged));
   }
 
   @Test
@@ -189,8 +225,13 @@ abstract class RecordSearchContract {
         jars.docket.call(new GetCausalChain(jars.auditor(), sealed.recordId()));
     assertThat(chain.complete()).isTrue();
     assertThat(chain.links())
-        .extracting(GetCausalChain.Link::depth, link -> link.record().actor())
-        .containsExactly(tuple(-1, "ann"), tuple(0, "ann"), tuple(1, Roles.SYSTEM));
+        .extracting(
+            GetCausalChain.Link::depth, link -> link.record().actor(), GetCausalChain.Link::claimed)
+        .containsExactly(
+            tuple(-1, "ann", true), tuple(0, "ann", false), tuple(1, Roles.SYSTEM, false));
+    assertThat(jars.docket.call(new GetCausalChain(jars.auditor(), stocked)).links())
+        .extracting(GetCausalChain.Link::claimed)
+        .containsExactly(false, true, true);
     assertThat(chain.links().get(1).steps())
         .extracting(GetCausalChain.Step::id, GetCausalChain.Step::parent)
         .containsExactly(tuple("a", null), tuple("a", null), tuple("b", 1), tuple("a", null));

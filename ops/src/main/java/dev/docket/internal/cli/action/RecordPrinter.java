@@ -61,6 +61,15 @@ record RecordPrinter(Terminal terminal) {
       facts.add("error", text(record.path("error"), "code"));
     }
     facts.print(terminal, INDENT);
+    section(
+        "Request",
+        record.path("commands"),
+        (table, command) ->
+            table.add(
+                text(command, "action"),
+                text(command, "id"),
+                TextTable.pairs(command.path("payload")),
+                command.path("abridged").asBoolean() ? "(abridged)" : ""));
     checks(record);
     section(
         "Changes",

@@ -4,11 +4,14 @@ import dev.docket.audit.GetCausalChain;
 import dev.docket.audit.GetCausalChain.Link;
 import dev.docket.audit.GetCausalChain.Planned;
 import dev.docket.audit.GetCausalChain.Step;
+import dev.docket.audit.RecordSummary;
+import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Trace;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.record.Attempt;
+import dev.docket.internal.action.record.EffectSource;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.blueprint.model.FieldValues;
 import dev.docket.internal.deployment.Program;
@@ -48,7 +51,7 @@ final class CausalChainReader {
   static GetCausalChain.Chain of(
       GetCausalChain query, ReadSnapshot snapshot, ProgramCache programs, ReadModelVersion index) {
     var chain = new CausalChainReader(snapshot, programs, index, query.actor().tenant());
-    chain.add(0, StoredRecord.readFor(query.actor(), snapshot.log(), query.recordId()));
+    chain.add(0, false, StoredRecord.readFor(query.actor(), snapshot.log(), query.recordId()));
     chain.addCauses();
     Collections.reverse(chain.links);
     chain.addConsequences();
@@ -62,7 +65,12 @@ final class CausalChainReader {
           .filter(id -> NameRules.isValid(id, FieldValues.MAX_ID_LENGTH))
           .flatMap(id -> StoredRecord.read(snapshot.log(), tenant, id))
           .filter(cause -> fits(-effect.depth(), GetCausalChain.MAX_RECORDS))
-          .ifPresent(cause -> add(effect.depth() - 1, cause));
+          .ifPresent(
+              cause ->
+                  add(
+                      effect.depth() - 1,
+                      effect.claimed() || !sentByEffect(effect.record()),
+                      cause));
     }
   }
 
@@ -81,12 +89,21 @@ final class CausalChainReader {
         if (!fits(links.size() - start, GetCausalChain.MAX_RECORDS)) {
           return;
         }
-        add(cause.depth() + 1, RecordSearch.read(snapshot.log(), tenant, sortKey));
+        StoredRecord record = RecordSearch.read(snapshot.log(), tenant, sortKey);
+        add(
+            cause.depth() + 1,
+            cause.claimed() || !sentByEffect(RecordSummaries.of(record)),
+            record);
       }
     }
   }
 
-  private void add(int depth, StoredRecord record) {
+  /** A webhook is sent by the system too, but its causation id is its sender's choice. */
+  private boolean sentByEffect(RecordSummary record) {
+    return EffectSource.effectId(Actor.of(record.actor(), tenant), record.source()).isPresent();
+  }
+
+  private void add(int depth, boolean claimed, StoredRecord record) {
     if (seen.add(record.recordId())) {
       List<Planned> effects =
           record.collect(ActionJournal::effects).stream()
@@ -95,7 +112,12 @@ final class CausalChainReader {
                       new Planned(effect.effectId(), effect.name(), effect.action(), effect.id()))
               .toList();
       links.add(
-          new Link(depth, RecordSummaries.of(record), truncate(steps(record)), truncate(effects)));
+          new Link(
+              depth,
+              claimed,
+              RecordSummaries.of(record),
+              truncate(steps(record)),
+              truncate(effects)));
     }
   }
 

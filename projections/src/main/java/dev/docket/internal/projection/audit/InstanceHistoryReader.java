@@ -1,13 +1,18 @@
 package dev.docket.internal.projection.audit;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
+import dev.docket.action.ActionRecord;
+import dev.docket.action.ActionResult;
 import dev.docket.audit.GetInstanceHistory;
 import dev.docket.error.ErrorCode;
 import dev.docket.identity.Roles;
+import dev.docket.internal.action.decision.Submission;
 import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionSeed;
+import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.UnicodeText;
@@ -34,6 +39,8 @@ import dev.docket.value.AnyValue;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Reads an instance's history from the end of its own stream, so a page costs the same however long
@@ -106,12 +113,12 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
   private GetInstanceHistory.Version describe(
       LogReader log, Program today, int entity, LoggedEvent event) {
     String recordId = requireNonNull(event.metadata().record());
-    ActionSeed seed =
+    Attempt attempt =
         StoredRecord.read(log, event.tenant(), recordId).orElseThrow().attempts().stream()
-            .filter(attempt -> attempt.journalPosition() > event.position())
+            .filter(each -> each.journalPosition() > event.position())
             .findFirst()
-            .orElseThrow()
-            .seed();
+            .orElseThrow();
+    ActionSeed seed = attempt.seed();
     var renames = new Renames(programs.generation(log, seed.generation()), today);
     EntityCodec original = renames.from().codec(entity).orElseThrow();
     var change = (InstanceEvent) event.payload();
@@ -129,10 +136,29 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
         action,
         action.equals(change.action()) ? null : change.action(),
         seed.at(),
+        event.time(),
         event.position() + event.metadata().left(),
         LoggedChange.of(log, original, seed, event).stream()
             .map(logged -> rename(logged, original.entity(), renames))
-            .toList());
+            .toList(),
+        evidence(attempt, change.action(), InstanceStream.of(event.stream()).id()));
+  }
+
+  /** The documents that came with one action on one instance, among all of an attempt's. */
+  private static List<ActionRecord.Evidence> evidence(Attempt attempt, String action, String id) {
+    Submission request = attempt.seed().request();
+    List<ActionResult> results = attempt.journal().results();
+    Set<String> digests =
+        IntStream.range(0, results.size())
+            .filter(i -> results.get(i).action().equals(action) && results.get(i).id().equals(id))
+            .mapToObj(i -> request.commands().get(request.first() + i))
+            .flatMap(command -> command.evidence().values().stream())
+            .map(Submission.Document::sha256)
+            .collect(toSet());
+    return attempt.journal().evidence().stream()
+        .filter(document -> digests.contains(document.sha256()))
+        .distinct()
+        .toList();
   }
 
   private static GetInstanceHistory.Change rename(

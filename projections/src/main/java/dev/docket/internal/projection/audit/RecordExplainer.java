@@ -10,6 +10,7 @@ import dev.docket.identity.Actor;
 import dev.docket.internal.action.decision.Decision;
 import dev.docket.internal.action.explanation.Viewer;
 import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.record.Attempt;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.effect.EffectHistory;
 import dev.docket.internal.effect.ErasedEffects;
@@ -19,6 +20,7 @@ import dev.docket.internal.projection.engine.ReadStore;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * Explains a record by deciding it again from its seed, with tracing on. It reads only the log, so
@@ -66,6 +68,11 @@ public record RecordExplainer(ReadStore store, ProgramCache programs) {
         view.correlationId(),
         record.firstSeed().causationId(),
         view.error(),
+        record.commandCount(),
+        SentCommands.of(record),
+        IntStream.range(0, attempts.size())
+            .mapToObj(index -> describe(record.attempts().get(index), attempts.get(index)))
+            .toList(),
         attempts.stream().flatMap(attempt -> attempt.checks().stream()).toList(),
         attempts.stream().flatMap(attempt -> attempt.changes().stream()).toList(),
         view.evidence(),
@@ -82,5 +89,15 @@ public record RecordExplainer(ReadStore store, ProgramCache programs) {
                     ? "erased"
                     : "identical",
         record.dryRun());
+  }
+
+  private static RecordExplanation.Attempt describe(Attempt attempt, Explanation explained) {
+    ActionJournal journal = attempt.journal();
+    return new RecordExplanation.Attempt(
+        attempt.seed().at(),
+        journal.status(),
+        journal.error(),
+        journal.results().size(),
+        explained.checks().size());
   }
 }

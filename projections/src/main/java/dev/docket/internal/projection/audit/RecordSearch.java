@@ -33,7 +33,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Lists a tenant's records for its auditors. */
+/** Lists a tenant's records for its auditors, and their own for everyone else. */
 public record RecordSearch(
     ReadStore store, ProgramCache programs, AsyncReadModelRunner asyncModels, RecordIndex index) {
   private static final Pattern CURSOR = Pattern.compile("(-?[0-9]{1,18})_([0-9]{1,18})");
@@ -41,8 +41,10 @@ public record RecordSearch(
   private static final Instant LATEST = Instant.parse("9999-12-31T23:59:59Z");
 
   public SearchRecords.Page search(SearchRecords query) {
-    query.actor().require(Roles.AUDITOR);
     RecordFilter filter = query.filter();
+    if (!asksForOwn(query)) {
+      query.actor().require(Roles.AUDITOR);
+    }
     long fromMicros = micros(requireNonNullElse(filter.from(), EARLIEST));
     SortKey before = before(micros(requireNonNullElse(filter.to(), LATEST)), query.after());
     return asyncModels.read(
@@ -59,9 +61,26 @@ public record RecordSearch(
               found.stream()
                   .limit(query.limit())
                   .map(sortKey -> RecordSummaries.of(read(log, tenant, sortKey)))
+                  .filter(record -> record.dryRun() == null || query.actor().has(Roles.AUDITOR))
                   .toList(),
               last == null ? null : last.timeMicros() + "_" + last.position());
         });
+  }
+
+  /** A filter by action or instance would tell a requester where a {@code then} went. */
+  private static boolean asksForOwn(SearchRecords query) {
+    RecordFilter filter = query.filter();
+    return filter.equals(
+        new RecordFilter(
+            query.actor().id(),
+            null,
+            null,
+            null,
+            filter.status(),
+            null,
+            null,
+            filter.from(),
+            filter.to()));
   }
 
   public GetCausalChain.Chain chain(GetCausalChain query) {

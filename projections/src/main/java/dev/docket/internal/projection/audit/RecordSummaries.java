@@ -36,6 +36,7 @@ final class RecordSummaries {
                         i < results.size() ? results.get(i).id() : commands.get(i).id()))
             .toList(),
         record.commandCount(),
+        record.collect(ActionJournal::evidence).stream().limit(RecordSummary.MAX_COMMANDS).toList(),
         error == null ? null : error.code(),
         error == null ? null : error.token(),
         record.dryRun());

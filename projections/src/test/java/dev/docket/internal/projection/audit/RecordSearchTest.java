@@ -102,6 +102,22 @@ class RecordSearchTest {
   }
 
   @Test
+  void aRequesterListsTheirOwnRecordsAndCannotAskWhatTheyReached() {
+    pantry.send(BOB, ActionRequest.of(fill("a", 5)));
+    String denied = pantry.send(pour("a", "b", 50));
+    RecordFilter own = RecordFilter.ANY.by("ann");
+
+    assertThat(search.search(new SearchRecords(ANN, own, null, 9)).records())
+        .extracting(RecordSummary::recordId)
+        .containsExactly(denied, pantry.stocked);
+    for (RecordFilter filter :
+        List.of(own.by("bob"), own.on("pantry.jar", "b"), own.taking("pantry.jar.content.fill"))) {
+      assertThatThrownBy(() -> search.search(new SearchRecords(ANN, filter, null, 9)))
+          .hasMessageContaining(Roles.AUDITOR);
+    }
+  }
+
+  @Test
   void isForTheTenantsAuditorsAlone() {
     assertThatThrownBy(() -> search.search(new SearchRecords(ANN, RecordFilter.ANY, null, 1)))
         .hasMessageContaining(Roles.AUDITOR);

@@ -1,11 +1,10 @@
 import { get, path } from "../protocol/http.js";
-import { h } from "../ui/dom.js";
-import { moment } from "../ui/format.js";
-import { card, muted, status } from "../ui/parts.js";
-import { table } from "../ui/table.js";
-import { recordLink } from "./records.js";
+import { t } from "../ui/messages.js";
+import { badge, card, muted, padded } from "../ui/parts.js";
+import { recordTable } from "./record-table.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
+/** @typedef {{depth: number, claimed: boolean}} Relation */
 
 /**
  * The records that led to one, and those that followed from it, if there are any.
@@ -13,21 +12,25 @@ import { recordLink } from "./records.js";
  * @param {string} recordId
  */
 export async function causalChain(catalog, recordId) {
-  /** @type {{links: {depth: number, record: RecordSummary}[], complete: boolean}} */
+  /** @type {{links: (Relation & {record: RecordSummary})[], complete: boolean}} */
   const { links, complete } = await get(path`audit/records/${recordId}/chain`);
-  /** @param {number} depth */
-  const relation = (depth) => (depth < 0 ? "Cause" : depth > 0 ? "Consequence" : "This record");
+  const records = links.map(({ depth, claimed, record }) => ({ ...record, depth, claimed }));
+  const aside = !complete && muted(t("Only the nearest are shown"));
   return (
     links.length > 1 &&
     card(
-      { title: "Causes and consequences", aside: !complete && muted("Only the nearest are shown") },
-      table(links, [
-        { label: "Request", cell: ({ record }) => recordLink(catalog, record) },
-        { label: "Relation", cell: ({ depth }) => relation(depth) },
-        { label: "Actor", cell: ({ record }) => h("bdi", {}, record.actor) },
-        { label: "Outcome", cell: ({ record }) => status(record.status) },
-        { label: "Time", cell: ({ record }) => muted(moment(record.at)), numeric: true },
-      ]),
+      { title: t("Causes and consequences"), aside },
+      links.some(({ claimed }) => claimed) &&
+        padded(muted(t("A claimed link rests on a caller's word. Docket has not checked it."))),
+      recordTable(catalog, records, [{ label: t("Relation"), cell: relation }]),
     )
   );
+}
+
+/** @param {Relation} relation */
+function relation({ depth, claimed }) {
+  if (claimed) {
+    return badge(depth < 0 ? t("Claimed cause") : t("Claimed consequence"), "warn");
+  }
+  return depth < 0 ? t("Cause") : depth > 0 ? t("Consequence") : t("This record");
 }

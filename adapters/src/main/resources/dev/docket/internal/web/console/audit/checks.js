@@ -1,34 +1,78 @@
 import { h } from "../ui/dom.js";
-import { counted, plain, words } from "../ui/format.js";
-import { card, code, mark, muted } from "../ui/parts.js";
+import { listed, moment, words } from "../ui/format.js";
+import { t, translated } from "../ui/messages.js";
+import { card, code, mark, muted, status } from "../ui/parts.js";
 import { instanceLink } from "../work/values.js";
+import { lastName, readable } from "./wording.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @typedef {[Check, ...Check[]]} Run */
 
 /** @type {Record<string, string>} the stages whose checks a program's author writes */
 const DECLARED = {
-  allow: "Permission",
-  policies: "Policy",
-  guards: "Guard",
-  lifecycle: "Lifecycle",
-  rules: "Rule",
-  evidence: "Evidence",
-  invariants: "Invariant",
+  allow: t("Permission"),
+  policies: t("Policy"),
+  guards: t("Guard"),
+  lifecycle: t("Lifecycle"),
+  rules: t("Rule"),
+  evidence: t("Evidence"),
+  invariants: t("Invariant"),
 };
 
+/** @type {Record<string, string>} */
+const BUILT_IN = {
+  action: t("Action"),
+  roles: t("Roles"),
+  payload: t("Input"),
+  target: t("Instance"),
+  references: t("References"),
+  ifVersion: t("Version"),
+  writes: t("Writes"),
+  uniqueness: t("Uniqueness"),
+  then: t("Follow-up"),
+  emit: t("Events"),
+  effects: t("Effects"),
+  output: t("Output"),
+  budget: t("Limits"),
+};
+
+/** @param {string} stage */
+const stageName = (stage) => DECLARED[stage] ?? BUILT_IN[stage] ?? words(stage);
+
 /**
- * The checks in the order that they ran, under the command that each was for.
+ * A card for each attempt, with its checks in the order that they ran, under the command that each
+ * was for.
+ * @param {Catalog} catalog
+ * @param {Explanation} record
+ */
+export function checkTrails(catalog, { attempts, checks }) {
+  const rest = [...checks];
+  return attempts.map(({ at, status: name, error, checkCount }, index) => {
+    const own = rest.splice(0, checkCount);
+    const passed = own.filter((check) => check.passed).length;
+    const tally = t("{passed} of {total} passed", { passed, total: own.length });
+    const heading =
+      attempts.length === 1
+        ? { title: t("Checks"), aside: muted(tally) }
+        : {
+            title: t("Checks of attempt {number}", { number: index + 1 }),
+            aside: h("div", { class: "row" }, muted(moment(at), " · ", tally), status(name)),
+          };
+    return (own.length > 0 || attempts.length > 1) && card(heading, steps(catalog, own, error));
+  });
+}
+
+/**
  * @param {Catalog} catalog
  * @param {Check[]} checks
  * @param {Problem} [error]
  */
-export function checkTrail(catalog, checks, error) {
-  const failed = checks.filter(({ passed }) => !passed).length;
-  const tally = `${checks.length - failed} passed${failed > 0 ? `, ${failed} failed` : ""}`;
+function steps(catalog, checks, error) {
   /** @param {Check} check */
   const title = ({ stage, action }) =>
-    stage === "invariants" ? "Final state" : catalog.actionLabel(action);
+    stage === "invariants" ? t("Final state") : catalog.actionLabel(action);
+  /** @param {Check} check */
+  const item = (check) => checkItem(catalog, check, error);
 
   /** @param {Run} run */
   function step(run) {
@@ -38,15 +82,14 @@ export function checkTrail(catalog, checks, error) {
       { class: "step" },
       h("h3", {}, title(run[0]), entity && [muted(" · "), instanceLink(catalog, entity, id)]),
       runs(run, isRoutine).map((part) =>
-        isRoutine(part[0]) ? routine(part) : part.map((check) => checkItem(check, error)),
+        isRoutine(part[0]) ? routine(part, part.map(item)) : part.map(item),
       ),
     );
   }
 
-  return card(
-    { title: "Checks", aside: muted(tally) },
-    runs(checks, (check) => [check.command, title(check), check.entity, check.id].join()).map(step),
-  );
+  const key = (/** @type {Check} */ check) =>
+    [check.command, title(check), check.entity, check.id].join();
+  return runs(checks, key).map(step);
 }
 
 /** @param {Check} check */
@@ -71,31 +114,37 @@ function runs(checks, key) {
   return all;
 }
 
-/** @param {Check[]} checks */
-function routine(checks) {
-  const stages = [...new Set(checks.map(({ stage }) => words(stage).toLowerCase()))];
-  return h(
+/**
+ * @param {Check[]} checks
+ * @param {HTMLElement[]} items
+ */
+const routine = (checks, items) =>
+  h(
     "details",
     { class: "check" },
     h(
       "summary",
       {},
       outcome(true),
-      muted(counted(checks.length, "built-in check")),
-      muted(stages.join(", ")),
+      muted(t("{count} built-in check|{count} built-in checks", { count: checks.length })),
+      muted(listed([...new Set(checks.map(({ stage }) => stageName(stage)))])),
     ),
-    checks.map((check) => checkItem(check)),
+    items,
   );
-}
 
 /**
+ * @param {Catalog} catalog
  * @param {Check} check
- * @param {Problem} [error]
+ * @param {Problem} [error] of the check's attempt
  */
-function checkItem({ stage, token, expression, passed, values }, error) {
-  const named = stage in DECLARED && !["allow", "lifecycle"].includes(stage);
-  const name = named && words(token.split(".").at(-1) ?? "");
-  const kind = DECLARED[stage] ?? words(stage);
+function checkItem(catalog, { stage, token, expression, passed, values }, error) {
+  const name = stage in DECLARED && !["allow", "lifecycle"].includes(stage) && lastName(token);
+  const kind = stageName(stage);
+  const read = Object.entries(values).map(([source, value]) => [
+    h("dt", {}, source),
+    h("dd", {}, readable(catalog, undefined, value)),
+  ]);
+  const declaration = code(token);
   return h(
     "details",
     { class: passed ? "check" : "check failed", open: !passed },
@@ -103,14 +152,20 @@ function checkItem({ stage, token, expression, passed, values }, error) {
       "summary",
       {},
       outcome(passed),
-      h("span", {}, h("strong", {}, name || kind), name && muted(` ${kind.toLowerCase()}`)),
-      code(expression),
+      h("span", {}, h("strong", {}, name || kind), name && muted(` · ${kind}`)),
+      code(translated(expression)),
     ),
     h(
       "div",
       { class: "working" },
-      valueList(values),
-      h("p", {}, code(token), !passed && error && [" gave ", code(error.code)]),
+      read.length > 0 && h("dl", { class: "values" }, read),
+      h(
+        "p",
+        {},
+        !passed && error
+          ? t("{declaration} gave {code}", { declaration, code: code(error.code) })
+          : declaration,
+      ),
     ),
   );
 }
@@ -119,18 +174,6 @@ function checkItem({ stage, token, expression, passed, values }, error) {
 const outcome = (passed) =>
   h(
     "span",
-    { role: "img", "aria-label": passed ? "Passed" : "Failed" },
+    { role: "img", "aria-label": passed ? t("Passed") : t("Failed") },
     mark(passed ? "good" : "bad"),
-  );
-
-/** @param {JsonObject} values */
-export const valueList = (values) =>
-  Object.keys(values).length > 0 &&
-  h(
-    "dl",
-    { class: "values" },
-    Object.entries(values).map(([name, value]) => [
-      h("dt", {}, name),
-      h("dd", {}, h("bdi", {}, plain(value))),
-    ]),
   );

@@ -1,29 +1,33 @@
 import { get, path } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
+import { t } from "../ui/messages.js";
 import { Pager } from "../ui/pager.js";
 import { card, code, empty, facts, muted } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { changeOf } from "./changes.js";
+import { evidenceButtons } from "./evidence.js";
+import { actorName, lastName } from "./wording.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
-
-/** @import { Child } from "../ui/dom.js" */
 
 const PAGE_VERSIONS = 15;
 
 /**
- * Each version of an instance, newest first.
+ * Each version of an instance, newest first. The times are those of the log, by which "as of" goes.
  * @param {Catalog} catalog
  * @param {EntityEntry} entity
  * @param {string} id
  */
 export function timeline(catalog, entity, id) {
-  /** @param {InstanceVersion} version */
-  function item({ version, kind, recordId, action, recordedAs, actor, at, position, changes }) {
+  const hasList = catalog.readable(entity.entity).length > 0;
+
+  /** @param {InstanceVersion} entry */
+  function item(entry) {
+    const { version, kind, recordId, action, recordedAs, actor, loggedAt, position } = entry;
     const record = h("a", { href: href(["records", recordId]) }, catalog.actionLabel(action));
-    const former = recordedAs && muted(" (then ", code(recordedAs), ")");
-    const byline = muted(" by ", h("bdi", {}, actor), ` · ${moment(at)}`);
+    const name = recordedAs && lastName(recordedAs) !== lastName(action) && lastName(recordedAs);
+    const byline = t("by {actor} · {time}", { actor: actorName(actor), time: moment(loggedAt) });
     const then = href(["work", entity.entity, id], { position });
     return h(
       "li",
@@ -31,27 +35,39 @@ export function timeline(catalog, entity, id) {
       h(
         "div",
         { class: "row spread" },
-        h("p", {}, h("strong", {}, record), former, byline),
-        kind !== "deleted" && h("a", { href: then }, `View version ${version}`),
+        h(
+          "p",
+          {},
+          h("strong", {}, record),
+          muted(" ", name && [t("(then “{name}”)", { name }), " "], byline),
+        ),
+        hasList &&
+          ["created", "changed"].includes(kind) &&
+          h("a", { href: then }, t("View version {version}", { version })),
       ),
       facts(
-        changes.map((change) => {
-          const { label, difference } = changeOf(entity, change);
-          return [label, difference];
-        }),
+        entry.changes.map((change) => changeOf(catalog, entity, change)),
         "compact",
       ),
+      evidenceButtons(entry),
     );
   }
 
   /** @param {InstanceMigration} migration */
   function migrated({ generation, at, values }) {
-    const rows = values.map(({ field, value, source }) => {
-      const { label, difference } = changeOf(entity, { field, after: value });
-      return /** @type {[string, Child]} */ ([label, [difference, muted(` from ${source}`)]]);
-    });
-    const title = h("strong", {}, `Migrated by generation ${generation}`);
-    return h("li", {}, h("p", {}, title, muted(` · ${moment(at)}`)), facts(rows, "compact"));
+    const title = h("strong", {}, t("Migrated by generation {generation}", { generation }));
+    return h(
+      "li",
+      {},
+      h("p", {}, title, muted(` · ${moment(at)}`)),
+      facts(
+        values.map(({ field, value, source }) => {
+          const [label, difference] = changeOf(catalog, entity, { field, after: value });
+          return [label, [difference, " ", muted(t("from {source}", { source: code(source) }))]];
+        }),
+        "compact",
+      ),
+    );
   }
 
   const pager = new Pager(async (after) => {
@@ -70,9 +86,9 @@ export function timeline(catalog, entity, id) {
       { class: "timeline padded" },
       entries.map((each) => ("values" in each ? migrated(each) : item(each))),
     );
-    return { content: versions.length > 0 ? list : empty("No history"), next };
-  });
+    return { content: versions.length > 0 ? list : empty(t("No history")), next };
+  }, "timeline");
   const records = href(["records"], { entity: entity.entity, id });
-  const aside = h("a", { href: records }, "All records, with refusals");
-  return card({ title: "Timeline", aside }, pager.element);
+  const aside = h("a", { href: records }, t("All records, with refusals"));
+  return card({ title: t("Timeline"), aside }, pager.element);
 }

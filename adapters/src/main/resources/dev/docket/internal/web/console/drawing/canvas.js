@@ -4,14 +4,41 @@ import { h, svg } from "../ui/dom.js";
 
 /** @import { Child } from "../ui/dom.js" */
 
-const MAX_LABEL_LENGTH = 44;
+const MAX_LINE_LENGTH = 28;
 const MARGIN = 20;
 const MIN_SCALE = 0.85;
 const ruler = document.createElement("canvas").getContext("2d");
 
-/** @param {string} text */
-const clipped = (text) =>
-  text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH - 1)}…` : text;
+export const LINE_HEIGHT = 17;
+
+/**
+ * A note as lines. No word is broken, and nothing is left out.
+ * @param {string} text
+ */
+export function wrapped(text) {
+  /** @type {string[]} */
+  const lines = [];
+  for (const word of text.split(" ")) {
+    const joined = `${lines.at(-1)} ${word}`;
+    if (lines.length > 0 && joined.length <= MAX_LINE_LENGTH) {
+      lines[lines.length - 1] = joined;
+    } else {
+      lines.push(word);
+    }
+  }
+  return lines;
+}
+
+/** @param {string[]} lines */
+export const notesWidth = (lines) => Math.max(0, ...lines.map((line) => textWidth(line, "note")));
+
+/**
+ * @param {string[]} lines
+ * @param {number} x of their middle
+ * @param {number} y of the first line's middle
+ */
+export const notes = (lines, x, y) =>
+  lines.map((line, index) => label(line, "note centred", x, y + LINE_HEIGHT * index));
 
 /**
  * @param {string} text
@@ -23,7 +50,7 @@ export function textWidth(text, look) {
   }
   const family = getComputedStyle(document.body).fontFamily;
   ruler.font = `${look === "name" ? "600 13px" : "12px"} ${family}`;
-  return Math.ceil(ruler.measureText(clipped(text)).width);
+  return Math.ceil(ruler.measureText(text).width);
 }
 
 /**
@@ -32,13 +59,7 @@ export function textWidth(text, look) {
  * @param {number} x
  * @param {number} y of the line's middle
  */
-export const label = (text, look, x, y) =>
-  svg(
-    "text",
-    { class: look, x, y },
-    clipped(text),
-    clipped(text) !== text && svg("title", {}, text),
-  );
+export const label = (text, look, x, y) => svg("text", { class: look, x, y }, text);
 
 /**
  * @param {number} x

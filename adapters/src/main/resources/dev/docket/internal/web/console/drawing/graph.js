@@ -1,8 +1,19 @@
 // A cluster's graph is a tree, so it is drawn as boxes within boxes.
 
 import { svg } from "../ui/dom.js";
-import { counted } from "../ui/format.js";
-import { arrowhead, at, figure, label, textWidth } from "./canvas.js";
+import { listed } from "../ui/format.js";
+import { t } from "../ui/messages.js";
+import {
+  arrowhead,
+  at,
+  figure,
+  label,
+  LINE_HEIGHT,
+  notes,
+  notesWidth,
+  textWidth,
+  wrapped,
+} from "./canvas.js";
 
 /** @import { Child } from "../ui/dom.js" */
 /** @typedef {{width: number, height: number, content: Child}} Shape */
@@ -12,7 +23,10 @@ const PADDING = 14;
 const GAP = 12;
 const ARROW_LENGTH = 22;
 const TITLE_HEIGHT = 34;
-const CAPTION_HEIGHT = 22;
+const CAPTION_GAP = 5;
+
+/** @type {Record<string, string>} */
+const MARKS = { added: t("added"), changed: t("changed") };
 
 /**
  * @param {GraphNode} root
@@ -23,7 +37,7 @@ export function graphFigure(root, diff) {
   const marks = (name) =>
     diff?.added.includes(name) ? "added" : diff?.changed.includes(name) ? "changed" : "";
   const shape = shapeOf(root, marks);
-  return figure("The graph", shape, shape.content);
+  return figure(t("The graph"), shape, shape.content);
 }
 
 /**
@@ -36,36 +50,55 @@ function shapeOf(node, marks) {
   const mark = marks(node.name);
   switch (node.kind) {
     case "step":
+      return leaf(node, mark, [t("step"), node.worker]);
     case "verifier":
-      return leaf(node, mark, [node.kind, node.worker]);
+      return leaf(node, mark, [t("verifier"), node.worker]);
     case "succeed":
-      return leaf(node, mark, ["succeeds"]);
+      return leaf(node, mark, [t("succeeds")]);
     case "fail":
-      return leaf(node, mark, [`fails: ${node.reason}`]);
+      return leaf(node, mark, [t("fails: {reason}", { reason: node.reason })]);
     case "seq":
-      return group(node, mark, "in sequence", column(node.children.map(inner)));
+      return group(node, mark, t("in sequence"), column(node.children.map(inner)));
     case "par": {
-      const { kind, count, when } = node.join;
-      const join = [kind, count, when && `when ${condition(when)}`].filter(Boolean).join(" ");
-      return group(node, mark, `in parallel, joins on ${join}`, row(node.branches.map(inner)));
+      const branches = row(node.branches.map(inner));
+      return group(node, mark, t("in parallel"), captioned(joining(node.join), branches));
     }
     case "choice": {
       const branches = node.branches.map((each) =>
-        captioned(`if ${condition(each.when)}`, inner(each.node)),
+        captioned(t("if {condition}", { condition: condition(each.when) }), inner(each.node)),
       );
-      const otherwise = node.otherwise ? [captioned("otherwise", inner(node.otherwise))] : [];
-      return group(node, mark, "choice", row([...branches, ...otherwise]));
+      const otherwise = node.otherwise ? [captioned(t("otherwise"), inner(node.otherwise))] : [];
+      return group(node, mark, t("choice"), row([...branches, ...otherwise]));
     }
     case "loop": {
       const body = inner(node.body);
-      const repeated = node.until ? captioned(`until ${condition(node.until)}`, body) : body;
-      return group(node, mark, `loop, at most ${counted(node.maxIterations, "time")}`, repeated);
+      const repeated = node.until
+        ? captioned(t("until {condition}", { condition: condition(node.until) }), body)
+        : body;
+      const count = node.maxIterations;
+      return group(
+        node,
+        mark,
+        t("loop, at most {count} time|loop, at most {count} times", { count }),
+        repeated,
+      );
     }
     case "map": {
-      const over = `for each of ${node.over.path.join(".")}, at most ${node.maxItems}`;
+      const over = t("for each of {list}, at most {count}", {
+        list: node.over.path.join("."),
+        count: node.maxItems,
+      });
       return group(node, mark, over, inner(node.body));
     }
   }
+}
+
+/** @param {Extract<GraphNode, {kind: "par"}>["join"]} join */
+function joining({ kind, count = 1, when }) {
+  if (when) {
+    return t("waits until {condition}", { condition: condition(when) });
+  }
+  return kind === "all" ? t("waits for all") : t("waits for {count}", { count });
 }
 
 /**
@@ -74,29 +107,41 @@ function shapeOf(node, marks) {
  */
 function condition(guard) {
   const read = (/** @type {Selector} */ { name, source, field }) => `${name}.${field ?? source}`;
+  const states =
+    "labels" in guard
+      ? new Intl.ListFormat(document.documentElement.lang, { type: "disjunction" }).format(
+          guard.labels,
+        )
+      : "";
   switch (guard.kind) {
     case "in":
-      return `${read(guard.value)} is ${guard.labels.join(" or ")}`;
+      return t("{value} is {states}", { value: read(guard.value), states });
     case "not":
-      return `not (${condition(guard.guard)})`;
+      return t("not ({condition})", { condition: condition(guard.guard) });
     case "all":
+      return t("all of ({conditions})", { conditions: guard.guards.map(condition).join("; ") });
     case "any":
-      return `${guard.kind} of (${guard.guards.map(condition).join("; ")})`;
+      return t("any of ({conditions})", { conditions: guard.guards.map(condition).join("; ") });
     case "k_of_n":
-      return `${guard.count} of ${guard.values.map(read).join(", ")} are ${guard.labels.join(" or ")}`;
-    case "k_of_map":
-      return `${guard.count} of ${read(guard.value)} are ${guard.labels.join(" or ")}`;
+    case "k_of_map": {
+      const values = listed(("values" in guard ? guard.values : [guard.value]).map(read));
+      return t("{count} of {values} is {states}|{count} of {values} are {states}", {
+        count: guard.count,
+        values,
+        states,
+      });
+    }
   }
 }
 
 /**
  * @param {GraphNode} node
  * @param {string} mark
- * @param {string[]} notes
+ * @param {string[]} remarks
  * @returns {Shape}
  */
-function leaf({ name, kind }, mark, notes) {
-  const note = [...notes, mark].filter(Boolean).join(" · ");
+function leaf({ name, kind }, mark, remarks) {
+  const note = [...remarks, MARKS[mark]].filter(Boolean).join(" · ");
   const width = Math.max(textWidth(name, "name"), textWidth(note, "note"), 90) + 2 * PADDING;
   const height = 50;
   const content = svg(
@@ -117,7 +162,7 @@ function leaf({ name, kind }, mark, notes) {
  * @returns {Shape}
  */
 function group({ name }, mark, kind, body) {
-  const note = [kind, mark].filter(Boolean).join(" · ");
+  const note = [kind, MARKS[mark]].filter(Boolean).join(" · ");
   const indent = textWidth(name, "name") + 8;
   const width = Math.max(body.width, indent + textWidth(note, "note")) + 2 * PADDING;
   const height = TITLE_HEIGHT + body.height + PADDING;
@@ -136,12 +181,11 @@ function group({ name }, mark, kind, body) {
  * @returns {Shape}
  */
 function captioned(text, body) {
-  const width = Math.max(body.width, textWidth(text, "note"));
-  const content = [
-    label(text, "note centred", width / 2, 8),
-    at((width - body.width) / 2, CAPTION_HEIGHT, body.content),
-  ];
-  return { width, height: CAPTION_HEIGHT + body.height, content };
+  const lines = wrapped(text);
+  const width = Math.max(body.width, notesWidth(lines));
+  const top = LINE_HEIGHT * lines.length + CAPTION_GAP;
+  const content = [notes(lines, width / 2, 8), at((width - body.width) / 2, top, body.content)];
+  return { width, height: top + body.height, content };
 }
 
 /** @param {Shape[]} shapes */

@@ -2,12 +2,12 @@
 // crosses, so no line runs behind a box and no label lies on another.
 
 /** @typedef {{id: string, width: number, height: number}} Box */
-/** @typedef {{from: string, to: string, labelWidth: number}} Edge */
+/** @typedef {{from: string, to: string, labelWidth: number, labelHeight: number}} Edge */
 /** @typedef {{x: number, y: number, width: number, height: number, left: Slot[], right: Slot[]}} Slot */
 
 const COLUMN_GAP = 40;
 const ROW_GAP = 16;
-const LABEL_HEIGHT = 16;
+const LINE_CLEARANCE = 16;
 const SWEEPS = 4;
 
 /**
@@ -30,12 +30,16 @@ export function layOut(boxes, edges) {
     boxes.map(({ id, width, height }) => [id, slot(columnOf(id), width, height)]),
   );
 
-  const routes = edges.map(({ from, to, labelWidth }) => {
+  const routes = edges.map(({ from, to, labelWidth, labelHeight }) => {
     const backward = columnOf(from) > columnOf(to);
     const [first, last] = backward ? [to, from] : [from, to];
     const route = [/** @type {Slot} */ (slots.get(first))];
     for (let column = columnOf(first) + 1; column < columnOf(last); column++) {
-      route.push(slot(column, route.length === 1 ? labelWidth : 0, LABEL_HEIGHT));
+      route.push(
+        route.length === 1
+          ? slot(column, labelWidth, labelHeight)
+          : slot(column, 0, LINE_CLEARANCE),
+      );
     }
     route.push(/** @type {Slot} */ (slots.get(last)));
     route.reduce((left, right) => {

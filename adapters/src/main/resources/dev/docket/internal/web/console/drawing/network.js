@@ -1,15 +1,25 @@
 import { svg } from "../ui/dom.js";
-import { arrowhead, at, figure, label, textWidth } from "./canvas.js";
+import {
+  arrowhead,
+  at,
+  figure,
+  label,
+  LINE_HEIGHT,
+  notes,
+  notesWidth,
+  textWidth,
+  wrapped,
+} from "./canvas.js";
 import { layOut } from "./layers.js";
 
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Slot } from "./layers.js" */
 
 /** @typedef {{id: string, name: string, notes: string[], look?: string, link?: string}} Vertex */
-/** @typedef {{from: string, to: string, text: string}} Arrow */
+/** @typedef {{from: string, to: string, text: string, dashed?: boolean}} Arrow */
+/** @typedef {ReturnType<typeof merged>[number]} Edge */
 
 const PADDING = 16;
-const LINE_HEIGHT = 17;
 const PORT_GAP = 10;
 
 /**
@@ -22,51 +32,50 @@ const PORT_GAP = 10;
 export function network(name, vertices, arrows) {
   const boxes = vertices.map((vertex) => {
     const loops = arrows.filter(({ from, to }) => from === vertex.id && to === vertex.id);
-    const notes = [...vertex.notes, ...loops.map(({ text }) => `↻ ${text}`)];
-    const widths = [
-      textWidth(vertex.name, "name"),
-      ...notes.map((note) => textWidth(note, "note")),
-    ];
-    const height = PADDING + LINE_HEIGHT * widths.length + 2;
-    return { ...vertex, notes, width: Math.max(...widths) + 2 * PADDING, height };
+    const lines = [...vertex.notes, ...loops.map(({ text }) => `↻ ${text}`)].flatMap(wrapped);
+    const width = Math.max(textWidth(vertex.name, "name"), notesWidth(lines)) + 2 * PADDING;
+    const height = PADDING + LINE_HEIGHT * (lines.length + 1) + 2;
+    return { ...vertex, notes: lines, width, height };
   });
   const edges = merged(arrows.filter(({ from, to }) => from !== to));
-  const { slots, routes, ...size } = layOut(
-    boxes,
-    edges.map((edge) => ({ ...edge, labelWidth: textWidth(edge.text, "note") + 8 })),
-  );
+  const { slots, routes, ...size } = layOut(boxes, edges);
   return figure(name, size, [
-    routes.map(({ route, backward }, index) => line(route, backward, edges[index]?.text ?? "")),
+    routes.map(({ route, backward }, index) =>
+      line(route, backward, /** @type {Edge} */ (edges[index])),
+    ),
     boxes.map((each) => box(each, /** @type {Slot} */ (slots.get(each.id)))),
   ]);
 }
 
 /** @param {Arrow[]} arrows */
 function merged(arrows) {
-  /** @type {Map<string, Arrow>} */
+  /** @type {Map<string, Arrow & {lines: string[]}>} */
   const byEnds = new Map();
   for (const arrow of arrows) {
-    const key = JSON.stringify([arrow.from, arrow.to]);
-    const earlier = byEnds.get(key);
-    byEnds.set(key, earlier ? { ...arrow, text: `${earlier.text}, ${arrow.text}` } : arrow);
+    const key = JSON.stringify([arrow.from, arrow.to, arrow.dashed]);
+    const earlier = byEnds.get(key)?.lines ?? [];
+    const parted = earlier.length > 0 ? earlier.with(-1, `${earlier.at(-1)},`) : [];
+    byEnds.set(key, { ...arrow, lines: [...parted, ...wrapped(arrow.text)] });
   }
-  return [...byEnds.values()];
+  return [...byEnds.values()].map((edge) => ({
+    ...edge,
+    labelWidth: notesWidth(edge.lines) + 8,
+    labelHeight: LINE_HEIGHT * edge.lines.length,
+  }));
 }
 
 /**
  * @param {Vertex} vertex
  * @param {Slot} slot
  */
-function box({ name, notes, look, link }, { x, y, width, height }) {
+function box({ name, notes: lines, look, link }, { x, y, width, height }) {
   const first = PADDING / 2 + LINE_HEIGHT / 2 + 1;
   const shape = svg(
     link ? "a" : "g",
     { class: `node ${look ?? ""}`, href: link },
     svg("rect", { width, height, rx: 8 }),
     label(name, "name centred", width / 2, first),
-    notes.map((note, index) =>
-      label(note, "note centred", width / 2, first + LINE_HEIGHT * (index + 1)),
-    ),
+    notes(lines, width / 2, first + LINE_HEIGHT),
   );
   return at(x, y - height / 2, shape);
 }
@@ -86,10 +95,10 @@ function port(slot, side, other) {
 /**
  * @param {Slot[]} route
  * @param {boolean} backward
- * @param {string} text
+ * @param {Edge} edge
  * @returns {Child}
  */
-function line(route, backward, text) {
+function line(route, backward, { lines, labelWidth, labelHeight, dashed }) {
   const hops = route.slice(1).map((right, index) => {
     const left = /** @type {Slot} */ (route[index]);
     const [x1, y1] = [left.x + left.width, port(left, left.right, right)];
@@ -105,17 +114,17 @@ function line(route, backward, text) {
     return null;
   }
   const { x, y, width } = first.right;
-  const covered = textWidth(text, "note") + 8;
+  const top = y - labelHeight / 2;
   return [
-    svg("path", { class: "edge", d: d.join("") }),
+    svg("path", { class: dashed ? "edge dashed" : "edge", d: d.join("") }),
     backward ? arrowhead(first.x1, first.y1, 180) : arrowhead(last.x2, last.y2, 0),
     svg("rect", {
       class: "backing",
-      x: x + (width - covered) / 2,
-      y: y - 8,
-      width: covered,
-      height: 16,
+      x: x + (width - labelWidth) / 2,
+      y: top,
+      width: labelWidth,
+      height: labelHeight,
     }),
-    label(text, "note centred", x + width / 2, y),
+    notes(lines, x + width / 2, top + LINE_HEIGHT / 2),
   ];
 }

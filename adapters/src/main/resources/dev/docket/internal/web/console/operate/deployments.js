@@ -1,5 +1,5 @@
 import { programFile } from "../forms/program-file.js";
-import { post, randomText, rpc } from "../protocol/http.js";
+import { randomText, rpc } from "../protocol/http.js";
 import { openDialog } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
@@ -18,7 +18,7 @@ import {
 } from "../ui/parts.js";
 import { Region } from "../ui/region.js";
 import { beforeAndAfter } from "../audit/changes.js";
-import { replayReport } from "../audit/replay-report.js";
+import { whatIf } from "../audit/what-if.js";
 import { diffList } from "./diff.js";
 
 /** @import { Visit } from "../ui/shell.js" */
@@ -119,10 +119,10 @@ function deploy({ catalog, restart }, ifGeneration, earlier) {
       restart();
       return null;
     }
-    const whatIf = new Region();
+    const report = new Region();
     async function replay() {
       const since = new Date(Date.now() - WHAT_IF_DAYS * DAY_MS).toISOString();
-      return replayReport(await post("audit/replay", { blueprint, since }));
+      return whatIf(catalog, { blueprint, since });
     }
     return [
       notice("good", "The program links, and fits the data that is stored."),
@@ -142,13 +142,13 @@ function deploy({ catalog, restart }, ifGeneration, earlier) {
         ),
       ),
       h("div", { class: "card" }, diffList(dryRun.diff)),
-      whatIf.element,
+      report.element,
       h(
         "div",
         { class: "row" },
         button("Put it in force for all tenants", () => outcome.show(apply), "primary"),
         catalog.auditor &&
-          button(`Try it on the last ${WHAT_IF_DAYS} days`, () => whatIf.show(replay)),
+          button(`Try it on the last ${WHAT_IF_DAYS} days`, () => report.show(replay)),
       ),
     ];
   }

@@ -84,7 +84,7 @@ export class Catalog {
 
   /** @param {string} name */
   actionLabel(name) {
-    return this.action(name)?.label ?? name;
+    return this.action(name)?.label ?? words(name.split(".").at(-1) ?? "");
   }
 
   /** @param {string} name */

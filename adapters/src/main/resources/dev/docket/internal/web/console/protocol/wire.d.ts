@@ -110,6 +110,7 @@ interface ActionEntry {
   inputs: InputEntry[];
   from?: string[];
   to?: string;
+  mayEndIn?: string[];
   checks: { stage: string; token: string; expression?: string }[];
   evidence: EvidenceEntry[];
   available?: boolean;
@@ -221,6 +222,7 @@ interface Change {
   field: string;
   before?: Json;
   after?: Json;
+  retired?: boolean;
 }
 
 interface Plan {
@@ -233,14 +235,14 @@ interface Plan {
 
 interface Cause {
   code: string;
-  message: string;
+  message?: string;
 }
 
 interface EffectStory {
   effectId: string;
   name: string;
   status: string;
-  notBefore: string;
+  notBefore?: string;
   attempts: { at: string; outcome: string; error?: Cause; recordId?: string }[];
   return?: { on: string; status: string; recordId?: string; error?: Cause };
   interventions: { at: string; kind: string; by?: string; recordId?: string }[];
@@ -266,6 +268,22 @@ interface DryRun {
   refusals: number;
 }
 
+interface Evidence {
+  name: string;
+  sha256: string;
+  mediaType: string;
+  bytes: number;
+}
+
+interface SentCommand {
+  index: number;
+  action: string;
+  id?: string;
+  payload: JsonObject;
+  evidence?: string[];
+  abridged?: boolean;
+}
+
 interface Explanation {
   recordId: string;
   status: string;
@@ -276,12 +294,23 @@ interface Explanation {
   source?: string;
   revision: string;
   correlationId: string;
+  causationId?: string;
   error?: Problem;
+  commandCount: number;
+  commands: SentCommand[];
+  attempts: {
+    at: string;
+    status: string;
+    error?: Problem;
+    committed: number;
+    checkCount: number;
+  }[];
   checks: Check[];
   changes: (Change & { entity: string; id?: string })[];
-  evidence: { name: string; sha256: string; mediaType: string; bytes: number }[];
+  evidence: Evidence[];
   events: { name: string; payload?: JsonObject }[];
   effects: EffectStory[];
+  cancelledEffects?: CancelledEffects[];
   replay?: string;
   dryRun?: DryRun;
 }
@@ -294,6 +323,8 @@ interface RecordSummary {
   source?: string;
   commands: { action: string; id?: string }[];
   commandCount: number;
+  correlationId: string;
+  evidence?: Evidence[];
   code?: string;
   dryRun?: DryRun;
 }
@@ -306,6 +337,8 @@ interface InstanceVersion {
   action: string;
   recordedAs?: string;
   at: string;
+  loggedAt: string;
+  evidence?: Evidence[];
   position: number;
   changes: Change[];
 }
@@ -331,13 +364,25 @@ interface ReplaySide {
   detail?: Json;
 }
 
+interface Divergence {
+  recordId: string;
+  position: number;
+  at: string;
+  actor: string;
+  action: string;
+  rule: string;
+  aspect: string;
+  was: ReplaySide;
+  now: ReplaySide;
+}
+
 interface ReplayReport {
   replayed: number;
   identical: number;
   divergedCount: number;
   erased: number;
   skipped: number;
-  diverged: { recordId: string; rule: string; aspect: string; was: ReplaySide; now: ReplaySide }[];
+  diverged: Divergence[];
   rules: { rule: string; count: number }[];
   admissions?: {
     replayed: number;

@@ -4,6 +4,7 @@ import { svg } from "./dom.js";
 const PATHS = {
   entity: "M2.5 3h11v10h-11zM2.5 6.5h11M6.5 6.5V13",
   records: "M3.5 2h9v12h-9zM6 5.5h4M6 8h4M6 10.5h2",
+  requests: "M3.5 2h9v12h-9zM6 8.5l1.5 1.5 3-3.5",
   replay: "M2.5 8a5.5 5.5 0 1 0 1.8-4.1L2.5 5.5M2.5 2.5v3h3",
   program: "M2 2.5h5v4H2zM9 9.5h5v4H9zM4.5 6.5v5H9",
   deployments: "M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3",

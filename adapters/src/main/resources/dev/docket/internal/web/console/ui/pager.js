@@ -17,6 +17,8 @@ import { Region } from "./region.js";
 
 /** @typedef {{after: string, skipped: number}[]} Trail */
 
+const PAGE_ITEMS = 25;
+
 /** Pages through a list by its cursors, which it keeps in order to go back. */
 export class Pager {
   #region = new Region();
@@ -34,6 +36,28 @@ export class Pager {
     this.name = name && `pager ${name}`;
     this.#trail = (this.name && recall(this.name)) || [];
     this.refresh();
+  }
+
+  /**
+   * Pages through a list that is already here.
+   * @template Item
+   * @param {Item[]} items
+   * @param {(some: Item[]) => Child} draw
+   * @param {string} [name]
+   */
+  static over(items, draw, name) {
+    return new Pager(async (after) => {
+      const start = Number(after ?? 0);
+      const some = items.slice(start, start + PAGE_ITEMS);
+      const end = start + some.length;
+      const total = items.length > PAGE_ITEMS ? items.length : 0;
+      return {
+        content: draw(some),
+        next: end < items.length ? end : null,
+        count: some.length,
+        total,
+      };
+    }, name);
   }
 
   restart() {

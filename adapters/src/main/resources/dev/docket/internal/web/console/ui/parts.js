@@ -130,24 +130,34 @@ export const tabs = (links) =>
  */
 export const badge = (text, tone = "") => h("span", { class: `badge ${tone}` }, text);
 
-/** @type {Record<string, Tone>} Docket's own statuses. A program's states mean nothing to it. */
-const TONES = {
-  committed: "good",
-  delivered: "good",
-  done: "good",
-  identical: "good",
-  running: "info",
-  pending: "info",
-  partial: "warn",
-  diverged: "warn",
-  interrupted: "warn",
-  denied: "bad",
-  refused: "bad",
-  failed: "bad",
+/** @type {Record<string, [string, Tone?]>} Docket's own statuses. A program's states mean nothing to it. */
+const STATUSES = {
+  committed: [t("Committed"), "good"],
+  delivered: [t("Delivered"), "good"],
+  done: [t("Done"), "good"],
+  identical: [t("Identical"), "good"],
+  running: [t("Running"), "info"],
+  pending: [t("Pending"), "info"],
+  partial: [t("Partial"), "warn"],
+  diverged: [t("Diverged"), "warn"],
+  interrupted: [t("Interrupted"), "warn"],
+  suspended: [t("Suspended"), "warn"],
+  denied: [t("Denied"), "bad"],
+  refused: [t("Refused"), "bad"],
+  failed: [t("Failed"), "bad"],
+  cancelled: [t("Cancelled")],
+  empty: [t("Empty")],
+  erased: [t("Erased")],
+  finished: [t("Finished")],
+  skipped: [t("Skipped")],
+  unknown: [t("Unknown")],
 };
 
 /** @param {string} name */
-export const status = (name) => badge(words(name), TONES[name]);
+export const statusLabel = (name) => STATUSES[name]?.[0] ?? words(name);
+
+/** @param {string} name */
+export const status = (name) => badge(statusLabel(name), STATUSES[name]?.[1]);
 
 /**
  * @param {Tone} tone
