@@ -3,6 +3,7 @@ package dev.docket.internal.token;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
+import com.nimbusds.jose.util.Resource;
 import dev.docket.error.StartupException;
 import dev.docket.identity.Caller;
 import dev.docket.identity.IdentityProvider;
@@ -25,6 +26,7 @@ public record OidcIdentityProvider(
     List<String> audience,
     SignatureVerifier signatures,
     ClaimsReader claims,
+    VerifiedTokens verified,
     JsonNode document)
     implements IdentityProvider {
   private static final int TIMEOUT_MS = 5_000;
@@ -68,9 +70,17 @@ public record OidcIdentityProvider(
               .formatted(issuer, document.path("issuer")));
     }
     URL keysAt = secureUrl(document.path("jwks_uri").asString(""), "The issuer's jwks_uri");
-    var keys = new IssuerKeySource(keysAt, retriever);
+    var verified = new VerifiedTokens();
+    var keys =
+        new IssuerKeySource(
+            keysAt,
+            address -> {
+              Resource published = retriever.retrieveResource(address);
+              verified.forget(); // The issuer may have withdrawn a key.
+              return published;
+            });
     var signatures = new SignatureVerifier(new JWSVerificationKeySelector<>(ALGORITHMS, keys));
-    return new OidcIdentityProvider(issuer, audience, signatures, claims, document);
+    return new OidcIdentityProvider(issuer, audience, signatures, claims, verified, document);
   }
 
   /** Throws {@link StartupException} if the issuer publishes none that are fit for use. */
@@ -85,6 +95,10 @@ public record OidcIdentityProvider(
 
   @Override
   public Caller verify(String token) {
+    return verified.caller(token, this::verifyAfresh);
+  }
+
+  private Caller verifyAfresh(String token) {
     JsonNode signed = signatures.claims(token);
     if (!equalsText(signed.path("iss"), issuer)) {
       throw ClaimsReader.refusal("is from another issuer");

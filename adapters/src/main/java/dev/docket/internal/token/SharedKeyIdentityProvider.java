@@ -13,6 +13,7 @@ import javax.crypto.spec.SecretKeySpec;
 final class SharedKeyIdentityProvider implements IdentityProvider {
   private final SignatureVerifier signatures;
   private final ClaimsReader claims;
+  private final VerifiedTokens verified = new VerifiedTokens();
 
   SharedKeyIdentityProvider(SharedKey key, ClaimsReader claims) {
     this.signatures =
@@ -24,7 +25,7 @@ final class SharedKeyIdentityProvider implements IdentityProvider {
 
   @Override
   public Caller verify(String token) {
-    return claims.caller(signatures.claims(token));
+    return verified.caller(token, unseen -> claims.caller(signatures.claims(unseen)));
   }
 
   @Override

@@ -83,10 +83,11 @@ class OidcIdentityProviderTest extends IdentityConformance {
 
   @Test
   void aRotatedKeyIsFetched() throws Exception {
-    identity.verify(sign(claims(), first));
+    String earlier = sign(claims(), first);
+    identity.verify(earlier);
     server.publish(second);
     assertThat(identity.verify(sign(claims(), second)).actor().id()).isEqualTo("ann");
-    assertRefused(identity, sign(claims(), first), "not signed with a key");
+    assertRefused(identity, earlier, "not signed with a key");
   }
 
   @Test
