@@ -3,6 +3,8 @@ package dev.docket.internal.delivery.adapter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import dev.docket.internal.json.Json;
 import dev.docket.port.Delivery;
 import dev.docket.port.Outcome;
@@ -36,6 +38,12 @@ public final class EmailAdapter implements BuiltInAdapter {
   /** For one recipient this means a full mailbox or too many recipients. Both are temporary. */
   private static final int STORAGE_EXCEEDED = 552;
 
+  /** Making a session searches the class path several times. */
+  private final LoadingCache<Target, Session> sessions =
+      Caffeine.newBuilder()
+          .weakKeys()
+          .build(target -> Session.getInstance(SmtpSettings.properties(target)));
+
   @Override
   public String name() {
     return "email@1";
@@ -58,7 +66,7 @@ public final class EmailAdapter implements BuiltInAdapter {
       return Outcome.permanent("PAYLOAD_INVALID", violation.get());
     }
     Target target = delivery.target();
-    Session session = Session.getInstance(SmtpSettings.properties(target));
+    Session session = sessions.get(target);
     MimeMessage message = compose(session, delivery);
     var recipients = new EmailRecipients(delivery);
     if (recipients.pending().length > 0) {

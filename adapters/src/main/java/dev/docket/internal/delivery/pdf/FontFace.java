@@ -6,6 +6,10 @@ import com.openhtmltopdf.css.constants.IdentValue;
 import com.openhtmltopdf.pdfboxout.PDFontSupplier;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ref.SoftReference;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import org.apache.fontbox.ttf.CmapLookup;
 import org.apache.fontbox.ttf.HeaderTable;
 import org.apache.fontbox.ttf.TTFParser;
@@ -15,13 +19,16 @@ import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.font.PDFont;
 import org.apache.pdfbox.pdmodel.font.PDType0Font;
 
-/** One TrueType file. A parsed font is not thread-safe, so each document parses its own. */
+/** One TrueType file. A parsed font is not thread-safe, so each document borrows its own. */
 final class FontFace {
   final String family;
   final int weight;
   final IdentValue style;
   private final byte[] file;
   private final CmapLookup glyphs;
+
+  /** Parsing takes a quarter of a short document's time. The collector may take them back. */
+  private final Deque<SoftReference<TrueTypeFont>> idle = new ConcurrentLinkedDeque<>();
 
   /** Throws if the file is not TrueType, or its licence forbids embedding. */
   FontFace(byte[] file) throws IOException {
@@ -42,18 +49,30 @@ final class FontFace {
     return glyphs.getGlyphId(codePoint) != 0;
   }
 
-  /** Embeds the glyphs that the document uses, if it uses any. */
-  PDFontSupplier in(PDDocument document) {
+  /**
+   * Embeds the glyphs that the document uses, if it uses any.
+   *
+   * @param returns gets what gives the font back, once the document is finished
+   */
+  PDFontSupplier in(PDDocument document, List<Runnable> returns) {
     return new PDFontSupplier(null) {
       @Override
       public PDFont supply() {
         try {
-          return PDType0Font.load(document, parse(), true);
+          TrueTypeFont font = borrow();
+          returns.add(() -> idle.push(new SoftReference<>(font)));
+          return PDType0Font.load(document, font, true);
         } catch (IOException failure) {
           throw new UncheckedIOException(failure);
         }
       }
     };
+  }
+
+  private TrueTypeFont borrow() throws IOException {
+    SoftReference<TrueTypeFont> kept = idle.poll();
+    TrueTypeFont font = kept == null ? null : kept.get();
+    return font == null ? parse() : font;
   }
 
   private TrueTypeFont parse() throws IOException {

@@ -58,21 +58,20 @@ public final class Fonts {
     return faces;
   }
 
-  /** The first two names are the renderer's for CSS's {@code serif} and {@code monospace}. */
-  void addTo(PdfBoxFontResolver resolver, PDDocument document) {
-    serif.forEach(face -> add(resolver, face, "Serif", FontGroup.MAIN, document));
-    monospace.forEach(face -> add(resolver, face, "Monospaced", FontGroup.MAIN, document));
-    fallback.forEach(
-        face -> add(resolver, face, face.family, FontGroup.PRE_BUILT_IN_FALLBACK, document));
-  }
-
-  private static void add(
-      PdfBoxFontResolver resolver,
-      FontFace face,
-      String family,
-      FontGroup group,
-      PDDocument document) {
-    resolver.addFont(face.in(document), family, face.weight, face.style, true, group);
+  /** Returns what gives the fonts back for the next document. */
+  Runnable addTo(PdfBoxFontResolver resolver, PDDocument document) {
+    List<Runnable> returns = new ArrayList<>();
+    for (List<FontFace> faces : List.of(serif, monospace, fallback)) {
+      for (FontFace face : faces) {
+        // The first two names are the renderer's for CSS's serif and monospace.
+        String family =
+            serif.contains(face) ? "Serif" : monospace.contains(face) ? "Monospaced" : face.family;
+        FontGroup group =
+            fallback.contains(face) ? FontGroup.PRE_BUILT_IN_FALLBACK : FontGroup.MAIN;
+        resolver.addFont(face.in(document, returns), family, face.weight, face.style, true, group);
+      }
+    }
+    return () -> returns.forEach(Runnable::run);
   }
 
   /** Throws if any of the text would be printed wrongly, or not at all. */

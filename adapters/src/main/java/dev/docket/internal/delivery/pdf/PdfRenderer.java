@@ -98,14 +98,16 @@ public final class PdfRenderer {
             .usePageSupplier(PdfRenderer::addPage)
             .withProducer("Docket")
             .toStream(bytes);
+    Runnable returnFonts;
     try (PdfBoxRenderer renderer = builder.buildPdfRenderer()) {
-      fonts.addTo(renderer.getFontResolver(), renderer.getPdfDocument());
+      returnFonts = fonts.addTo(renderer.getFontResolver(), renderer.getPdfDocument());
       renderer.layout();
       if (renderer.getRootBox().getLayer().getPages().size() > MAX_PAGES) {
         throw UnprintableException.tooLarge(MAX_PAGES + " pages");
       }
       renderer.createPDF();
     }
+    returnFonts.run();
     return bytes.toByteArray();
   }
 

@@ -2,6 +2,7 @@ package dev.docket.internal.delivery.pdf;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.sun.net.httpserver.HttpServer;
 import java.awt.geom.Rectangle2D;
@@ -53,6 +54,15 @@ class PdfRendererTest {
             .collect(Collectors.joining());
 
     assertThat(pages(html).get(0).lines()).hasSameSizeAs(styles).containsOnly(names);
+  }
+
+  @Test
+  void aDocumentHasItsOwnGlyphsWhateverCameBefore() throws Exception {
+    for (String text : List.of("abc", "Ελλάδα xyz", "abc Ж")) {
+      assertThat(pages("<p>" + text).get(0).strip()).isEqualTo(text);
+      assertThat(PdfRenderer.render("<p>" + text, fonts).length)
+          .isCloseTo(PdfRenderer.render("<p>" + text, new Fonts(List.of())).length, within(64));
+    }
   }
 
   @Test
