@@ -112,7 +112,19 @@ public final class Main implements Terminal.Environment {
   public static void main(String[] arguments) {
     var out = new PrintWriter(System.out, true, UTF_8);
     var err = new PrintWriter(System.err, true, UTF_8);
-    System.exit(run(System.getenv(), out, err, arguments));
+    int status = run(System.getenv(), out, err, arguments);
+    stopHttpClients();
+    System.exit(status);
+  }
+
+  /**
+   * An exit waits 300 ms for a thread in native code, as an idle HTTP client's selector is. Java 17
+   * has no way to close the client.
+   */
+  private static void stopHttpClients() {
+    Thread.getAllStackTraces().keySet().stream()
+        .filter(thread -> thread.getName().matches("HttpClient-[0-9]+-SelectorManager"))
+        .forEach(Thread::interrupt);
   }
 
   /** Runs one command and returns its exit status. */

@@ -25,10 +25,14 @@ import java.net.http.HttpResponse;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import javax.net.ssl.KeyManager;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManager;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
@@ -52,11 +56,7 @@ public final class ServerClient {
   private final String url;
   private final Duration retryFor;
   private final String token;
-  private final HttpClient http =
-      HttpClient.newBuilder()
-          .version(HttpClient.Version.HTTP_1_1)
-          .connectTimeout(CONNECT_TIMEOUT)
-          .build();
+  private final HttpClient http;
 
   /** An answer of any status. */
   public record Reply(int status, JsonNode body) {
@@ -97,10 +97,31 @@ public final class ServerClient {
   }
 
   public ServerClient(String url, String token) {
-    this(url, token, Duration.ZERO);
+    this(url, token, Duration.ZERO, httpFor(url));
   }
 
-  private ServerClient(String url, String token, Duration retryFor) {
+  /**
+   * The default TLS context reads all the system's certificates, which plain HTTP can do without.
+   */
+  private static HttpClient httpFor(String url) {
+    HttpClient.Builder builder =
+        HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .connectTimeout(CONNECT_TIMEOUT);
+    if (!url.startsWith("http:")) {
+      return builder.build();
+    }
+    try {
+      SSLContext trustingNobody = SSLContext.getInstance("TLS");
+      trustingNobody.init(new KeyManager[0], new TrustManager[0], null);
+      return builder.sslContext(trustingNobody).build();
+    } catch (GeneralSecurityException missing) {
+      throw new IllegalStateException(missing);
+    }
+  }
+
+  private ServerClient(String url, String token, Duration retryFor, HttpClient http) {
+    this.http = http;
     this.retryFor = retryFor;
     this.url = url.replaceFirst("/+$", "");
     this.token = token;
@@ -111,7 +132,7 @@ public final class ServerClient {
    * busy.
    */
   public ServerClient retryingWhileBusy() {
-    return new ServerClient(url, token, Duration.ofMinutes(2));
+    return new ServerClient(url, token, Duration.ofMinutes(2), http);
   }
 
   /** A text as one segment of a path, or as a parameter's value. */
