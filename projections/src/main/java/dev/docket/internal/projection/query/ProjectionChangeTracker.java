@@ -69,13 +69,16 @@ final class ProjectionChangeTracker {
     }
   }
 
-  /**
-   * Whether a projection has the same rows at two positions. The tracker must have caught up to
-   * both.
-   */
+  /** Whether a projection has the same rows at two positions, as far as the tracker has read. */
   synchronized boolean isUnchangedBetween(TenantProjection projection, long one, long other) {
     return one == other
-        || Math.max(floor, changedAt.getOrDefault(projection, 0L)) <= Math.min(one, other);
+        || (Math.max(one, other) <= position && !hasChangedBetween(projection, one, other));
+  }
+
+  /** Whether a change that has been read, or passed over, may lie between two positions. */
+  synchronized boolean hasChangedBetween(TenantProjection projection, long one, long other) {
+    return one != other
+        && Math.max(floor, changedAt.getOrDefault(projection, 0L)) > Math.min(one, other);
   }
 
   private void recordChange(

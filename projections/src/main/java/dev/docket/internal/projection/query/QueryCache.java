@@ -28,8 +28,7 @@ final class QueryCache {
   /**
    * All that an answer depends on, apart from the rows.
    *
-   * @param tracker compared by identity, so that an entry is validated only by a tracker that has
-   *     read the log up to it
+   * @param tracker compared by identity, so that no entry outlives a deployment or a rewind
    * @param request a digest of the parts of the request that matter
    * @param visibility what each {@code where} read of the caller and the clock
    */
@@ -57,7 +56,7 @@ final class QueryCache {
 
   /** The cache as one query on one snapshot may use it. */
   View view(ReadSnapshot snapshot, CheckedQuery query) {
-    return new View(mark(snapshot), query);
+    return new View(snapshot, query);
   }
 
   ChangeMark mark(ReadSnapshot snapshot) {
@@ -81,13 +80,18 @@ final class QueryCache {
     return changes;
   }
 
-  /** The cached answers to one query that hold at one position. */
+  /**
+   * The cached answers to one query that hold at one position. The log is read only to check an
+   * answer that was found, since under writes that costs as much as most queries.
+   */
   final class View {
+    private final ReadSnapshot snapshot;
     private final ChangeMark mark;
     private final CheckedQuery query;
 
-    private View(ChangeMark mark, CheckedQuery query) {
-      this.mark = mark;
+    private View(ReadSnapshot snapshot, CheckedQuery query) {
+      this.snapshot = snapshot;
+      mark = new ChangeMark(changesFor(snapshot), snapshot.position());
       this.query = query;
     }
 
@@ -101,6 +105,16 @@ final class QueryCache {
           Long.class, List.of("context", "select", "sort", "page"), count, total -> Long.BYTES);
     }
 
+    private boolean holds(Entry found) {
+      if (mark.hasChangedSince(query.sources(), found.mark())) {
+        return false;
+      }
+      if (found.mark().position() != mark.position()) {
+        mark.tracker().catchUp(snapshot);
+      }
+      return mark.isUnchanged(query.sources(), found.mark());
+    }
+
     private <T> T get(
         Class<T> type, List<String> irrelevant, Supplier<T> compute, ToLongFunction<T> bytes) {
       QueryRequest request = query.request();
@@ -112,7 +126,7 @@ final class QueryCache {
           query.sources().stream().map(source -> source.visibility().inputs()).toList();
       var key = new Key(mark.tracker(), tenant, type, digest, visibility, query.agedOn());
       Entry found = entries.getIfPresent(key);
-      if (found != null && mark.isUnchanged(query.sources(), found.mark())) {
+      if (found != null && holds(found)) {
         hits.increment();
         return type.cast(found.answer());
       }

@@ -12,7 +12,14 @@ import dev.docket.error.Problem;
 import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
+import dev.docket.internal.deployment.Program;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogMark;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.query.check.AuthorizedProjection;
+import dev.docket.internal.projection.query.check.CheckedQuery;
+import dev.docket.internal.projection.query.check.QueryChecker;
+import dev.docket.internal.projection.query.check.QuerySchema;
 import dev.docket.query.Aggregate;
 import dev.docket.query.Filter;
 import dev.docket.query.Operator;
@@ -23,6 +30,7 @@ import dev.docket.query.RunQuery;
 import dev.docket.query.Sort;
 import dev.docket.testing.projection.DepotModel;
 import dev.docket.testing.projection.InMemoryNode;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -215,6 +223,32 @@ class QueryRulesTest {
 
     assertThat(run(clerk, names).rows().get(0).text("name")).isEqualTo("North");
     assertThat(docket.queries().cacheStatistics().misses()).isEqualTo(misses);
+  }
+
+  @Test
+  void anOlderSnapshotDoesNotGetAnAnswerOfANewerOne() {
+    Actor clerk = Actor.of("ann", "overtaken", "clerk");
+    QueryRequest names = QueryRequest.of(DepotModel.REGION, "names");
+    create(clerk, DepotModel.REGION, "r1", Map.of("name", "North"));
+    LogMark before = docket.store().read(ReadSnapshot::head);
+    create(clerk, DepotModel.REGION, "r2", Map.of("name", "South"));
+    var cache = new QueryCache(1 << 20);
+
+    Function<ReadSnapshot, List<Long>> totals =
+        newer -> {
+          var older =
+              new ReadSnapshot(newer.sql(), newer.log(), before, newer.timeline(), newer.catalog());
+          Program program = newer.program();
+          CheckedQuery query =
+              QueryChecker.check(
+                  AuthorizedProjection.of(
+                      program.blueprint(), QuerySchema.of(program), clerk, names, Instant.EPOCH),
+                  names);
+          QueryCache.View late = cache.view(older, query);
+          return List.of(cache.view(newer, query).total(() -> 2L), late.total(() -> 1L));
+        };
+
+    assertThat(docket.store().read(totals)).containsExactly(2L, 1L);
   }
 
   @Test
