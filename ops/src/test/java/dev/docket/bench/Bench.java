@@ -23,6 +23,10 @@ public final class Bench {
                    and reports against the same SQL by hand;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dshrink=10 a tenth of each
         surfaces   HTTP, H2, admission and the command line
+        survey     each feature through each interface, on a shop of 2,000 sales and of a tenth;
+                   JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dfeatures=REGEX some features
+        commerce   the commerce sample from quote to cash, with and without its PDFs and mail;
+                   JAVA_OPTS=-Donly=h2 (or h2-mail, postgres, postgres-mail) runs one set-up
         nodes      clients spread over two nodes against one, on the bus and over HTTP;
                    JAVA_OPTS=-Donly=bus (or direct, http) runs one, and -Dwarm=20 warms up for less
         takeover   writes through one server while the other, the writer, is stopped, killed or frozen;
@@ -65,6 +69,8 @@ public final class Bench {
           "growth",
           "queries",
           "surfaces",
+          "survey",
+          "commerce",
           "nodes",
           "takeover",
           "move",
@@ -121,6 +127,12 @@ public final class Bench {
       }
       if (parts.contains("surfaces")) {
         SurfaceBench.run(postgres);
+      }
+      if (parts.contains("survey")) {
+        SurveyBench.run(postgres);
+      }
+      if (parts.contains("commerce")) {
+        CommerceBench.run(postgres);
       }
       if (parts.contains("nodes")) {
         NodesBench.run(postgres);

@@ -1,12 +1,8 @@
 package dev.docket.bench;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.docket.internal.server.Server;
 import dev.docket.internal.token.SharedKey;
 import java.io.IOException;
-import java.net.HttpURLConnection;
-import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,12 +17,7 @@ final class HttpLedger implements BenchmarkLedger {
   private static final String SECRET = "a secret for the benchmark alone, " + UUID.randomUUID();
 
   private final Server server;
-  private final String url;
-  private final String token;
-
-  static {
-    System.setProperty("http.maxConnections", "64");
-  }
+  private final LightHttpClient client;
 
   HttpLedger(String databaseUrl, Path folder) {
     server =
@@ -41,33 +32,27 @@ final class HttpLedger implements BenchmarkLedger {
                 "server.port",
                 "0"));
     DocketLedger.seed(server.docket());
-    url = server.url();
-    token = SharedKey.of(SECRET).sign(DocketLedger.TELLER, Instant.now().plus(Duration.ofHours(1)));
+    Instant expiry = Instant.now().plus(Duration.ofHours(1));
+    client =
+        new LightHttpClient(server.url(), SharedKey.of(SECRET).sign(DocketLedger.TELLER, expiry));
   }
 
   @Override
   public void transfer(int from, int to, String key) throws IOException {
-    post(url, token, from, to, key);
+    post(client, from, to, key);
   }
 
   /** The key may be null. */
-  static void post(String url, String token, int from, int to, String key) throws IOException {
-    var call = (HttpURLConnection) URI.create(url + "/actions/execute").toURL().openConnection();
-    call.setDoOutput(true);
-    call.setRequestProperty("Authorization", "Bearer " + token);
-    call.setRequestProperty("Content-Type", "application/json");
-    call.getOutputStream()
-        .write(
-            ((key == null ? "{" : "{\"idempotencyKey\":\"" + key + "\",")
-                    + "\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\""
-                    + BenchmarkLedger.account(from)
-                    + "\",\"payload\":{\"to\":\""
-                    + BenchmarkLedger.account(to)
-                    + "\",\"amount\":\"1.00\"}}]}")
-                .getBytes(UTF_8));
-    try (var answer = call.getInputStream()) { // Throws unless the status is a success.
-      answer.readAllBytes();
-    }
+  static void post(LightHttpClient client, int from, int to, String key) throws IOException {
+    client.send(
+        "POST",
+        "/actions/execute",
+        (key == null ? "{" : "{\"idempotencyKey\":\"" + key + "\",")
+            + "\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\""
+            + BenchmarkLedger.account(from)
+            + "\",\"payload\":{\"to\":\""
+            + BenchmarkLedger.account(to)
+            + "\",\"amount\":\"1.00\"}}]}");
   }
 
   @Override
@@ -77,6 +62,7 @@ final class HttpLedger implements BenchmarkLedger {
 
   @Override
   public void close() {
+    client.close();
     server.close();
   }
 }

@@ -21,7 +21,7 @@ final class ServeProcess implements AutoCloseable {
   private static final String TOKEN = token(DocketLedger.TELLER);
 
   private final Process process;
-  private final String url;
+  private final LightHttpClient client;
   private final ServerClient monitor;
 
   ServeProcess(String databaseUrl, Path folder) throws Exception {
@@ -39,13 +39,14 @@ final class ServeProcess implements AutoCloseable {
     command.environment().put("JAVA_OPTS", "-Xmx512m");
     process = command.start();
     Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
-    url = TextsBench.awaitUrl(process, log);
+    String url = TextsBench.awaitUrl(process, log);
+    client = new LightHttpClient(url, TOKEN);
     monitor = new ServerClient(url, token(Actor.of("bench", "bench", Roles.MONITOR)));
   }
 
   /** The key may be null. */
   void transfer(int from, int to, String key) throws IOException {
-    HttpLedger.post(url, TOKEN, from, to, key);
+    HttpLedger.post(client, from, to, key);
   }
 
   boolean isWriter() {
@@ -78,6 +79,7 @@ final class ServeProcess implements AutoCloseable {
 
   @Override
   public void close() {
+    client.close();
     process.destroyForcibly().onExit().join();
   }
 }
