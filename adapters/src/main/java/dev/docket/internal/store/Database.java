@@ -36,6 +36,11 @@ public final class Database implements AutoCloseable {
   /** The connections for reading of a log that has its server to itself. */
   public static final int READERS = 14;
 
+  /** As many as long jobs may run, so that none waits for a connection. */
+  private static final int RECURRING_WORKERS = JobConnections.MAX_JOBS;
+
+  private static final Duration WORKER_IDLE_LIMIT = Duration.ofSeconds(30);
+
   private static final Logger LOG = LoggerFactory.getLogger(Database.class);
   private static final Settings JOOQ =
       new Settings().withExecuteLogging(false).withFetchWarnings(false);
@@ -56,10 +61,19 @@ public final class Database implements AutoCloseable {
   /** A separate pool for health checks, so that slow queries cannot make the store look dead. */
   private final HikariDataSource healthConnection;
 
+  /** It starts at its first use, and closes what is idle. */
+  private final HikariDataSource workers = new HikariDataSource();
+
   private Database(DatabaseVendor vendor, DataSource source, long cutover) {
     this.cutover = cutover;
     this.vendor = vendor;
     this.source = source;
+    configure(workers, "docket-workers", RECURRING_WORKERS);
+    workers.setMinimumIdle(0);
+    workers.setIdleTimeout(WORKER_IDLE_LIMIT.toMillis());
+    workers.setTransactionIsolation("TRANSACTION_READ_COMMITTED");
+    workers.setConnectionInitSql(
+        String.join("; ", vendor.workerSetUp()) + "; " + FrozenSessions.mark(nodeId));
     readers = pool("docket-readers", READERS);
     try {
       healthConnection = pool("docket-health", 1);
@@ -71,18 +85,22 @@ public final class Database implements AutoCloseable {
 
   private HikariDataSource pool(String name, int size) {
     var pool = new HikariConfig();
-    pool.setPoolName(name);
-    pool.setDataSource(source);
-    pool.setMaximumPoolSize(size);
+    configure(pool, name, size);
     pool.setMinimumIdle(1);
-    pool.setConnectionTimeout(5_000);
-    pool.setExceptionOverride(SqlFaults.EVICTION);
-    pool.setAutoCommit(false);
-    // Otherwise the set-up below would be rolled back with the first read.
-    pool.setIsolateInternalQueries(true);
     pool.setTransactionIsolation(vendor.snapshotIsolation());
     pool.setConnectionInitSql(vendor.readerSetUp(QUERY_TIME_LIMIT));
     return new HikariDataSource(pool);
+  }
+
+  private void configure(HikariConfig pool, String name, int size) {
+    pool.setPoolName(name);
+    pool.setDataSource(source);
+    pool.setMaximumPoolSize(size);
+    pool.setConnectionTimeout(5_000);
+    pool.setExceptionOverride(SqlFaults.EVICTION);
+    pool.setAutoCommit(false);
+    // Otherwise a connection's set-up would be rolled back with its first transaction.
+    pool.setIsolateInternalQueries(true);
   }
 
   /**
@@ -226,9 +244,20 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  /**
+   * A connection for a job that recurs. It is kept for the next where opening one is costly, unless
+   * the log shares its server's connections with other logs.
+   */
+  Connection recurringWorker() throws SQLException {
+    return vendor == DatabaseVendor.POSTGRESQL && readers.getMaximumPoolSize() == READERS
+        ? workers.getConnection()
+        : dedicated(vendor.workerSetUp());
+  }
+
   @Override
   public void close() {
     barrier.close();
+    workers.close();
     readers.close();
     healthConnection.close();
     shutDown(vendor, source);

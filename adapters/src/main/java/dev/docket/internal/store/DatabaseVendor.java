@@ -48,12 +48,16 @@ public enum DatabaseVendor {
     return this == H2 ? "TRANSACTION_SERIALIZABLE" : "TRANSACTION_REPEATABLE_READ";
   }
 
+  /**
+   * Until it has analysed a table, PostgreSQL takes a tenant for a few rows, and would join by
+   * comparing each row with a copy of all the others.
+   */
   String readerSetUp(Duration limit) {
     return this == H2
         ? "set query_timeout " + limit.toMillis()
         : "set statement_timeout = "
             + limit.toMillis()
-            + "; set jit = off; set plan_cache_mode = force_custom_plan";
+            + "; set jit = off; set plan_cache_mode = force_custom_plan; set enable_material = off";
   }
 
   /**

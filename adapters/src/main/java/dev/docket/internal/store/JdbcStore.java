@@ -183,7 +183,12 @@ public final class JdbcStore implements ReadStore {
 
   @Override
   public <T> T runJob(Function<JobConnection, T> job) {
-    return jobs.run(job);
+    return jobs.run(job, false);
+  }
+
+  @Override
+  public <T> T runRecurringJob(Function<JobConnection, T> job) {
+    return jobs.run(job, true);
   }
 
   @Override

@@ -22,7 +22,7 @@ final class JobConnections {
   static final long EXCLUSIVE_JOB_LOCK = 0x646f636b65740002L;
   private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
   private static final Duration LONGEST_STATEMENT = Duration.ofHours(1);
-  private static final int MAX_JOBS = 8;
+  static final int MAX_JOBS = 8;
 
   private final Semaphore exclusiveJob = new Semaphore(1, true);
   private final Semaphore jobPermits = new Semaphore(MAX_JOBS);
@@ -32,12 +32,15 @@ final class JobConnections {
     this.database = database;
   }
 
-  <T> T run(Function<JobConnection, T> job) {
+  <T> T run(Function<JobConnection, T> job, boolean recurring) {
     if (!jobPermits.tryAcquire()) {
       throw ErrorCode.OVERLOADED.refusal(
           "This node is running " + MAX_JOBS + " long jobs already.");
     }
-    try (Connection connection = database.dedicated(database.vendor().workerSetUp())) {
+    try (Connection connection =
+        recurring
+            ? database.recurringWorker()
+            : database.dedicated(database.vendor().workerSetUp())) {
       connection.setNetworkTimeout(Runnable::run, Math.toIntExact(LONGEST_STATEMENT.toMillis()));
       DSLContext sql = database.sql(connection);
       return job.apply(new JobConnection(sql, database.log(sql)));
@@ -61,7 +64,8 @@ final class JobConnections {
               jobConnection.commit();
             }
             return job.apply(jobConnection);
-          });
+          },
+          false);
     } finally {
       exclusiveJob.release();
     }

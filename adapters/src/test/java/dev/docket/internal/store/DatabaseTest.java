@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.error.StartupException;
+import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadSnapshot;
+import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.jdbc.Location;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -11,9 +14,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +61,37 @@ class DatabaseTest {
       assertThat(connection.getMetaData().getURL()).isEqualTo(url.substring(0, url.indexOf('?')));
       assertThat(connection.getNetworkTimeout()).isEqualTo(7_000);
       assertThat(connection.getClientInfo("ApplicationName")).isEqualTo("docket");
+    }
+  }
+
+  @Test
+  void recurringJobsShareASessionUnlessLogsShareTheServer() {
+    try (var database = Database.open(Location.url(TestDatabases.postgresUrl()))) {
+      ReadStore store = JdbcStore.forWork(database);
+      Supplier<Object> session =
+          () -> store.runRecurringJob(job -> job.sql().fetchValue("select pg_backend_pid()"));
+      assertThat(Stream.generate(session).limit(20).distinct().count())
+          .isLessThanOrEqualTo(JobConnections.MAX_JOBS);
+
+      database.limitReaders(2);
+      assertThat(session.get()).isNotEqualTo(session.get());
+    }
+  }
+
+  @Test
+  void fixedPlansEndWithTheirRead() {
+    try (var database = Database.open(Location.url(TestDatabases.postgresUrl()))) {
+      var store = new JdbcStore(database, new ProgramCache(), new WriteBehind(WriteBehind.Threshold.DEFAULT));
+      Function<ReadSnapshot, Object> settings =
+          snapshot ->
+              snapshot
+                  .sql()
+                  .fetchValue(
+                      "select current_setting('plan_cache_mode') || ' ' || current_setting('enable_seqscan')");
+
+      assertThat(store.read(settings.compose(ReadSnapshot::withFixedPlans)))
+          .isEqualTo("force_generic_plan off");
+      assertThat(store.read(settings)).isEqualTo("force_custom_plan on");
     }
   }
 

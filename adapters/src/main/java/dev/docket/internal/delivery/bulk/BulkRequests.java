@@ -136,8 +136,9 @@ public record BulkRequests(
     List<PlanBulkJob.Result> results = new ArrayList<>();
     List<DryRunAudit.HiddenValueRefusal> refusals = new ArrayList<>();
     long deadline = System.nanoTime() + PLAN_NANOS;
+    ReadSnapshot byKeys = snapshot.withFixedPlans();
     for (JobSelection.Match match : page.matches()) {
-      DryRunAudit.Pending<Plan> plan = planOne(snapshot, actor, query.request(), match.id());
+      DryRunAudit.Pending<Plan> plan = planOne(byKeys, actor, query.request(), match.id());
       results.add(new PlanBulkJob.Result(match.id(), plan.answer().ok(), plan.answer().error()));
       refusals.addAll(plan.refusals());
       if (System.nanoTime() - deadline > 0) {

@@ -32,7 +32,7 @@ public record DomainEventFeed(ReadStore store) {
     }
     return store.read(
         whole -> {
-          ReadSnapshot snapshot = whole.of(query.actor().tenant());
+          ReadSnapshot snapshot = whole.withFixedPlans().of(query.actor().tenant());
           return page(snapshot, query, start(snapshot, query.after()));
         });
   }

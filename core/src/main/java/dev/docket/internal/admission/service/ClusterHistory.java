@@ -14,8 +14,10 @@ import dev.docket.internal.admission.cluster.ClusterView;
 import dev.docket.internal.admission.cluster.ClusterView.IndexEntry;
 import dev.docket.internal.admission.protocol.SequentialId;
 import dev.docket.value.Values;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Answers queries about a cluster's past, including the runs before a delete. */
 final class ClusterHistory {
@@ -23,8 +25,17 @@ final class ClusterHistory {
 
   static ListHistory.Page page(ClusterView view, ListHistory request) {
     List<IndexEntry> found = view.entries(request.after(), request.limit() + 1);
-    List<ListHistory.Entry> entries =
-        found.stream().limit(request.limit()).map(indexed -> entry(view, indexed)).toList();
+    List<ListHistory.Entry> entries = new ArrayList<>();
+    Admitted last = null;
+    for (IndexEntry indexed : found.subList(0, Math.min(found.size(), request.limit()))) {
+      ClusterChange change = view.change(indexed);
+      GraphDiff diff = null;
+      if (change.journal() instanceof Admitted admitted) {
+        diff = diff(view, last, admitted);
+        last = admitted;
+      }
+      entries.add(entry(indexed, change, diff));
+    }
     return new ListHistory.Page(
         entries, found.size() > entries.size() ? entries.get(entries.size() - 1).sequence() : null);
   }
@@ -51,8 +62,8 @@ final class ClusterHistory {
     return (Admitted) view.change(view.admissionOfRun(run).orElseThrow()).journal();
   }
 
-  private static ListHistory.Entry entry(ClusterView view, IndexEntry indexed) {
-    ClusterChange change = view.change(indexed);
+  private static ListHistory.Entry entry(
+      IndexEntry indexed, ClusterChange change, @Nullable GraphDiff diff) {
     ClusterSeed seed = change.seed();
     Admitted admitted = change.journal() instanceof Admitted it ? it : null;
     return new ListHistory.Entry(
@@ -65,12 +76,15 @@ final class ClusterHistory {
         SequentialId.RUN.id(indexed.run()),
         SequentialId.CURSOR.id(indexed.cursor()),
         admitted == null ? null : admitted.identity(),
-        admitted == null ? null : diff(view, admitted));
+        diff);
   }
 
-  private static GraphDiff diff(ClusterView view, Admitted admitted) {
+  /** {@code last} is the admission before it, if the page has that. */
+  private static GraphDiff diff(ClusterView view, @Nullable Admitted last, Admitted admitted) {
     CompiledGraph before =
-        admitted.generation() == 1 ? null : admissionOf(view, admitted.run() - 1).compiled();
+        admitted.generation() == 1
+            ? null
+            : (last == null ? admissionOf(view, admitted.run() - 1) : last).compiled();
     return GraphDiff.between(before, admitted.compiled());
   }
 }

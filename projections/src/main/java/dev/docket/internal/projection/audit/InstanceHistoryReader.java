@@ -56,7 +56,7 @@ public record InstanceHistoryReader(ReadStore store, ProgramCache programs) {
       throw AuditPaging.invalidCursor();
     }
     long below = query.after() == null ? Long.MAX_VALUE : Long.parseLong(query.after());
-    return store.read(snapshot -> page(snapshot, query, below));
+    return store.read(snapshot -> page(snapshot.withFixedPlans(), query, below));
   }
 
   private GetInstanceHistory.Page page(

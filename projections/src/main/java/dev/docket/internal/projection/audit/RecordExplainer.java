@@ -31,7 +31,10 @@ public record RecordExplainer(ReadStore store, ProgramCache programs) {
   public RecordExplanation explain(ExplainRecord query) {
     return store.read(
         snapshot ->
-            explain(snapshot.log().of(query.actor().tenant()), query.actor(), query.recordId()));
+            explain(
+                snapshot.withFixedPlans().log().of(query.actor().tenant()),
+                query.actor(),
+                query.recordId()));
   }
 
   private RecordExplanation explain(LogReader log, Actor actor, String recordId) {

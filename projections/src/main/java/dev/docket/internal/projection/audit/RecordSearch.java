@@ -56,7 +56,7 @@ public record RecordSearch(
           var postings = new PostingTable(snapshot.sql(), version);
           List<SortKey> found = postings.find(terms, fromMicros, before, query.limit() + 1);
           SortKey last = found.size() > query.limit() ? found.get(query.limit() - 1) : null;
-          LogReader log = snapshot.log().of(tenant);
+          LogReader log = snapshot.withFixedPlans().log().of(tenant);
           return new SearchRecords.Page(
               found.stream()
                   .limit(query.limit())
@@ -88,7 +88,8 @@ public record RecordSearch(
     return asyncModels.read(
         index,
         store.read(ReadSnapshot::position),
-        (snapshot, version) -> CausalChainReader.of(query, snapshot, programs, version));
+        (snapshot, version) ->
+            CausalChainReader.of(query, snapshot.withFixedPlans(), programs, version));
   }
 
   static StoredRecord read(LogReader log, String tenant, SortKey sortKey) {

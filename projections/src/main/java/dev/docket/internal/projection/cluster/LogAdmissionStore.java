@@ -59,7 +59,8 @@ public final class LogAdmissionStore implements AdmissionStore {
 
   @Override
   public <T> T read(ClusterId cluster, Function<ClusterView, T> reader) {
-    return store.read(snapshot -> reader.apply(new IndexedClusterView(snapshot, cluster)));
+    return store.read(
+        snapshot -> reader.apply(new IndexedClusterView(snapshot.withFixedPlans(), cluster)));
   }
 
   @Override

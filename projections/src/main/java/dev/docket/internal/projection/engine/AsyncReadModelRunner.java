@@ -146,7 +146,7 @@ public final class AsyncReadModelRunner {
   /** Catches up to the head of the log, which also serves the reads that are waiting. */
   private void catchUp(AsyncReadModel model, boolean fromStart, ProgressListener progress) {
     long target = store.read(ReadSnapshot::position);
-    store.runJob(
+    store.runRecurringJob(
         connection -> {
           new AsyncCatchUp(connection, model, programs).run(target, fromStart, progress);
           return target;

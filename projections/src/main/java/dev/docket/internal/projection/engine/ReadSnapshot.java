@@ -3,7 +3,9 @@ package dev.docket.internal.projection.engine;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogMark;
 import dev.docket.internal.log.LogReader;
+import dev.docket.internal.projection.sql.JdbcStatements;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,21 @@ public record ReadSnapshot(
   /** The same, with the log {@link LogReader#of} a tenant. */
   public ReadSnapshot of(String tenant) {
     return new ReadSnapshot(sql, log.of(tenant), head, timeline, catalog);
+  }
+
+  /**
+   * Declares that the rest of this read runs only fixed statements that follow an index, as the
+   * writer's do, and no caller's query. PostgreSQL then keeps their plans, each of which takes
+   * longer to make than to run.
+   */
+  public ReadSnapshot withFixedPlans() {
+    if (sql.family() == SQLDialect.POSTGRES) {
+      JdbcStatements.query(
+          sql,
+          "select set_config('plan_cache_mode', 'force_generic_plan', true), set_config('enable_seqscan', 'off', true)",
+          row -> true);
+    }
+    return this;
   }
 
   public Program program() {

@@ -24,6 +24,14 @@ public interface ReadStore {
   <T> T runJob(Function<JobConnection, T> job);
 
   /**
+   * As {@link #runJob}, for one that is frequent and mostly short. It must leave nothing in its
+   * session, since the next may get the same connection.
+   */
+  default <T> T runRecurringJob(Function<JobConnection, T> job) {
+    return runJob(job);
+  }
+
+  /**
    * Runs a long job under the rebuild lock, which one thread of one node holds at a time. Refuses
    * with {@code OVERLOADED} if the lock is not free in time.
    */

@@ -46,7 +46,8 @@ public record SubjectReader(
     return asyncModels.read(
         index,
         store.read(ReadSnapshot::position),
-        (snapshot, version) -> read(query, snapshot, new RecordMentions(snapshot.sql(), version)));
+        (snapshot, version) ->
+            read(query, snapshot.withFixedPlans(), new RecordMentions(snapshot.sql(), version)));
   }
 
   private GetSubject.Report read(GetSubject query, ReadSnapshot snapshot, RecordMentions mentions) {
