@@ -45,6 +45,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /**
  * Wraps the state and the adapters for one decision, and records every value that they return, for
@@ -77,7 +79,7 @@ final class SeedRecorder implements State, ExternalChecks {
   private final Map<String, FileValue> uploads = new TreeMap<>();
   private final Uploads.Owner sender;
   private Instant decidedAt = Instant.EPOCH;
-  private final List<String> ids = new ArrayList<>();
+  private final Set<String> ids = new LinkedHashSet<>();
   private long charactersRead;
   private boolean reading;
 
@@ -114,7 +116,7 @@ final class SeedRecorder implements State, ExternalChecks {
   }
 
   List<String> ids() {
-    return ids;
+    return List.copyOf(ids);
   }
 
   RecordedReads reads() {
@@ -129,9 +131,10 @@ final class SeedRecorder implements State, ExternalChecks {
         obstacles);
   }
 
+  /** No instance has an id that was just drawn at random, and the log would refuse a second. */
   @Override
   public Optional<Row> find(Entity entity, String id) {
-    Optional<Row> row = read(() -> state.find(entity, id));
+    Optional<Row> row = read(() -> ids.contains(id) ? Optional.empty() : state.find(entity, id));
     row.ifPresentOrElse(
         this::recordRow,
         () ->
