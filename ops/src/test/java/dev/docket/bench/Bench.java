@@ -22,7 +22,6 @@ public final class Bench {
         queries    pages and searches at a million rows (200,000 on H2) against a tenth,
                    and reports against the same SQL by hand;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dshrink=10 a tenth of each
-        surfaces   HTTP, H2, admission and the command line
         survey     each feature through each interface, on a shop of 2,000 sales and of a tenth;
                    JAVA_OPTS=-Donly=h2 (or postgres) runs one, and -Dfeatures=REGEX some features
         commerce   the commerce sample from quote to cash, with and without its PDFs and mail;
@@ -68,7 +67,6 @@ public final class Bench {
           "log",
           "growth",
           "queries",
-          "surfaces",
           "survey",
           "commerce",
           "nodes",
@@ -124,9 +122,6 @@ public final class Bench {
       }
       if (parts.contains("queries")) {
         QueryBench.run(postgres);
-      }
-      if (parts.contains("surfaces")) {
-        SurfaceBench.run(postgres);
       }
       if (parts.contains("survey")) {
         SurveyBench.run(postgres);

@@ -24,6 +24,9 @@ final class SurveyBench {
   /** A cell that has taken this long in all gets no more calls. */
   private static final double CELL_SECONDS = ROUNDS * 0.01;
 
+  /** So that neither a first call, which may fill a table, nor one pause is a cell's median. */
+  private static final int MIN_CALLS = 6;
+
   /** What a row or event may cost, from the database to the answer. */
   private static final double MS_PER_ROW = 0.01;
 
@@ -74,13 +77,12 @@ final class SurveyBench {
         }
       }
     }
-    for (SurveyFeature feature :
-        Boolean.getBoolean("warmOnly") ? List.<SurveyFeature>of() : features) {
+    for (SurveyFeature feature : features) {
       call(new Cell(feature, Via.LAUNCH, stores.get(0)));
     }
   }
 
-  /** Returns whether the cell takes further calls. Its first may fill a table, and is left out. */
+  /** Returns whether the cell takes further calls. */
   private boolean call(Cell cell) throws Exception {
     Measurements.Work work = cell.clients.prepare(cell.feature, cell.via);
     if (work == null) {
@@ -88,8 +90,9 @@ final class SurveyBench {
     }
     List<Double> own = seconds.computeIfAbsent(cell, first -> new ArrayList<>());
     own.add(Measurements.seconds(work));
-    boolean wholeLog = cell.feature.request() == null;
-    return own.stream().skip(wholeLog ? 0 : 1).mapToDouble(each -> each).sum() < CELL_SECONDS;
+    boolean readsAll = cell.feature.request() == null && cell.feature.rowsPerSale() > 0;
+    return (!readsAll && own.size() < MIN_CALLS)
+        || own.stream().mapToDouble(each -> each).sum() < CELL_SECONDS;
   }
 
   /** The median of the later half of its calls, or NaN. */

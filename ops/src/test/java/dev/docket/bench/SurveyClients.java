@@ -198,7 +198,8 @@ final class SurveyClients implements AutoCloseable {
     };
   }
 
-  static void launch(Map<String, String> environment, String... arguments) throws Exception {
+  private static void launch(Map<String, String> environment, String... arguments)
+      throws Exception {
     var command =
         new ProcessBuilder(Path.of(System.getProperty("docket.root"), "ops", "docket").toString())
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)

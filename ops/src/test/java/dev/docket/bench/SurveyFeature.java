@@ -206,6 +206,8 @@ record SurveyFeature(
               .perSale(0.5),
           audit("Get the program", 100, s -> new GetDeployment(AUDITOR, null)),
           audit("Take a checkpoint", 1, s -> new TakeCheckpoint(AUDITOR)),
+          read("Help", 100, null).or(s -> "--help"),
+          read("Check the program", 1_000, null).or(s -> "check " + s.program),
           audit("Export the log", 0, null).perSale(50).or(s -> "export --url URL " + s.newFile()),
           audit("Verify the log", 0, null).perSale(100).or(s -> "verify --url URL"),
           audit("Replay the log", 0, null).perSale(100).or(s -> "replay --url URL"));

@@ -7,6 +7,7 @@ import dev.docket.action.ActionRecord;
 import dev.docket.admission.ApplyGraph;
 import dev.docket.api.Request;
 import dev.docket.file.UploadFile;
+import dev.docket.fixtures.SamplePrograms;
 import dev.docket.graph.GraphSpec;
 import dev.docket.internal.json.Json;
 import dev.docket.testing.TestGraphs;
@@ -14,6 +15,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -26,6 +28,7 @@ final class SurveyStore implements AutoCloseable {
   final int sales;
   final CommerceShop shop;
   final byte[] file;
+  final Path program;
   private final List<ActionRecord> shipments;
   private final List<ActionRecord> issues;
 
@@ -39,6 +42,10 @@ final class SurveyStore implements AutoCloseable {
     shipments = shop.seed(sales, n -> List.of(CommerceShop.ship("o" + n)));
     issues = shop.seed(sales, n -> List.of(CommerceShop.issue("o" + n)));
     shop.seed(sales, n -> List.of(CommerceShop.pay("o" + n, "5.00")));
+    program = Files.createDirectory(shop.folder.resolve("commerce"));
+    for (var text : SamplePrograms.commerce().texts().entrySet()) {
+      Files.writeString(program.resolve(Path.of(text.getKey()).getFileName()), text.getValue());
+    }
     file = new byte[sales * 500];
     new Random(1).nextBytes(file);
     String handle = shop.docket.call(upload()).file();

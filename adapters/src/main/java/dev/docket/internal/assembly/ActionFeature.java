@@ -174,7 +174,8 @@ final class ActionFeature implements AutoCloseable {
       BiFunction<ExecutionView, PreparedRequest, DryRunner.Result> run) {
     var request = PreparedRequest.of(actor, sent);
     DryRunner.Result result =
-        store.read(snapshot -> run.apply(DecisionViews.of(snapshot.withFixedPlans(), programs), request));
+        store.read(
+            snapshot -> run.apply(DecisionViews.of(snapshot.withFixedPlans(), programs), request));
     DryRunAudit.Pending<Plan> plan = result.plan();
     return dryRuns.release(
         result.erasures() == null

@@ -81,7 +81,9 @@ class DatabaseTest {
   @Test
   void fixedPlansEndWithTheirRead() {
     try (var database = Database.open(Location.url(TestDatabases.postgresUrl()))) {
-      var store = new JdbcStore(database, new ProgramCache(), new WriteBehind(WriteBehind.Threshold.DEFAULT));
+      var store =
+          new JdbcStore(
+              database, new ProgramCache(), new WriteBehind(WriteBehind.Threshold.DEFAULT));
       Function<ReadSnapshot, Object> settings =
           snapshot ->
               snapshot
