@@ -27,13 +27,6 @@ export default [
         ...parsesMarkup.map((property) => ({ property, message: "Build nodes with h()." })),
       ],
       "no-restricted-globals": ["error", { name: "parseFloat", message: "Decimals stay strings." }],
-    },
-  },
-  {
-    files: [
-      "adapters/src/main/resources/dev/docket/internal/web/console/{csv,forms,jobs,protocol,reports,session,ui,work}/**",
-    ],
-    rules: {
       "no-restricted-syntax": [
         "error",
         {

@@ -208,7 +208,7 @@ test("a customer sees only her own, and names another's account by its id", asyn
   await ui.link("See the record", ui.toast).click();
   await expect(ui.section("Changes")).toContainText("Written");
   await ui.go("records");
-  await expect(page.getByRole("alert")).toContainText("ACCESS_DENIED");
+  await expect(page.getByRole("alert")).toContainText("docket:auditor");
 });
 
 test("an auditor finds a refusal, and sees the value that decided it", async ({ page, ui }) => {

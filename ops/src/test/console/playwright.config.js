@@ -2,7 +2,7 @@ import { defineConfig } from "@playwright/test";
 import { chromium } from "./machine.js";
 
 // Each file runs on one database. DOCKET_TEST_CONSOLE_DB=h2 or postgresql puts them all on that one.
-const ON_POSTGRESQL = /(commerce|quote-to-erasure|shipping)\.spec/;
+const ON_POSTGRESQL = /(commerce|operate|quote-to-erasure|shipping)\.spec/;
 const only = process.env.DOCKET_TEST_CONSOLE_DB;
 const project = (name, files) => ({ name, use: { database: name }, ...files });
 

@@ -58,15 +58,14 @@ test("a failed effect is retried, and then dismissed", async ({ page, ui }) => {
   await ui.go("effects");
   await expect(ui.rows).toHaveText([/Shipment .*answered 422/]);
   await ui.button("Retry").click();
-  await expect(async () => {
-    await ui.button("Refresh").click();
-    await expect(ui.column(4)).toHaveText(["2"], { timeout: 500 });
-  }).toPass();
+  await expect(ui.rows).toHaveText([/Failed .*answered 422\D*2History/]);
   await ui.button("History").click();
   await expect(ui.dialog).toContainText("Retried by otto");
   await page.keyboard.press("Escape");
   await ui.button("Cancel").click();
   await ui.submit();
+  await expect(ui.rows).toHaveText([/Cancelled/]);
+  await ui.button("Refresh").click();
   await expect(page.getByText("No effect is in this state.")).toBeVisible();
 });
 
@@ -74,18 +73,66 @@ test("a cluster's graph is drawn for each of its runs", async ({ page, ui }) => 
   await ui.as("otto");
   await ui.go("clusters");
   await ui.link("month-end").click();
-  await expect(ui.column(1)).toHaveText(["Update", "Apply", "Resubmit", "Stop", "Apply"]);
+  await expect(ui.column(1)).toHaveText([
+    "Run updated",
+    "Graph applied",
+    "Run again",
+    "Run stopped",
+    "Graph applied",
+  ]);
   await expect(page.locator(".node.added")).toHaveText([/^receipts/]);
-  await ui.link("run-2").click();
+  await ui.link("Run 2").click();
   await expect(ui.fact("Generation")).toHaveText("1");
   await expect(ui.section("Graph")).not.toContainText("receipts");
+});
+
+test("an auditor sees a cluster's phase and current run after 1,000 changes", async ({ ui }) => {
+  const change = (method, idempotencyKey, params) =>
+    ui.post("clusters/month-end", {
+      jsonrpc: "2.0",
+      id: 1,
+      method,
+      params: { ifGeneration: 2, idempotencyKey, ...params },
+    });
+  await ui.as("otto");
+  for (let batch = 0; batch < 20; batch++) {
+    const keys = Array.from({ length: 50 }, (_, index) => `${batch} ${index}`);
+    await Promise.all(keys.map((key) => change("update", key, { labels: { key } })));
+  }
+  await change("stop", "stop", { mode: "drain" });
+  await change("resubmit", "resubmit", { ifRunId: "run-3" });
+  await change("update", "suspend", { suspended: true });
+
+  await ui.as("audrey");
+  await ui.go("clusters/month-end");
+  await expect(ui.title.locator("+ .badge")).toHaveText("Suspended");
+  await expect(ui.fact("Shown")).toHaveText("Run 4");
+  await expect(ui.rows.first()).toContainText("SuspendedYes");
+});
+
+test("trying again after a change of user opens no page of the user before", async ({
+  page,
+  ui,
+}) => {
+  await ui.as("otto");
+  await ui.go("effects");
+  await page.route("**/manifest", (route) => route.abort(), { times: 1 });
+  await page.getByLabel("Demo role").selectOption("dina");
+  await ui.button("Try again").click();
+  await expect(ui.title).toHaveText("Shipment");
+
+  await ui.go("maintenance");
+  await expect(page.getByRole("main").getByRole("button")).toHaveCount(0);
+  await page.goto(page.url().replace("maintenance", "deployments"));
+  await expect(page.getByRole("alert")).toContainText("docket:admin");
+  await expect(ui.button("Try again")).toHaveCount(0);
 });
 
 test("a rebuild and a verification are followed to their ends", async ({ ui }) => {
   await ui.as("otto");
   await ui.go("maintenance");
   await ui.button("Rebuild the read models").click();
-  await expect(ui.section("Rebuild")).toContainText(/(\d+) of \1 events.*Rebuilt/);
+  await expect(ui.section("Rebuild")).toContainText("Rebuilt");
   await ui.button("Verify the log").click();
   await expect(ui.section("Verify")).toContainText("The log is intact");
 });
@@ -99,7 +146,7 @@ test("a program is deployed after its faults and its diff have been shown", asyn
       .setInputFiles({ name: "p.yaml", mimeType: "text/yaml", buffer: Buffer.from(text) });
   await ui.as("otto");
   await ui.go("deployments");
-  await expect(ui.section("Generation 2")).toContainText("attempts: 2 → 4");
+  await expect(ui.section("Generation 2")).toContainText("Attempts: 2 → 4");
   await ui.button("Deploy…").click();
   await choose(source.replace("title: reference", "title: refrence"));
   await expect(ui.dialog).toContainText(/Line \d+: .*refrence/);
@@ -108,7 +155,7 @@ test("a program is deployed after its faults and its diff have been shown", asyn
       .replace("  holds: {", "  pauses: {renamedFrom: holds, ")
       .replace("shipment.holds.", "shipment.pauses."),
   );
-  await expect(ui.dialog).toContainText("freight.shipment.pauses from freight.shipment.holds");
+  await expect(ui.dialog).toContainText("freight.shipment.pausesIt was freight.shipment.holds");
   await choose(
     `\ufeff${source.replace("label: Shipment", "label: Load").replaceAll("\n", "\r\n")}`,
   );

@@ -114,7 +114,7 @@ test("an admin who is an auditor too sees what a deployment hides and would have
   await ui
     .field("Program file")
     .setInputFiles({ name: "p.yaml", mimeType: "text/yaml", buffer: Buffer.from(retired) });
-  await expect(ui.dialog).toContainText("desk.note hides 1 instance");
+  await expect(ui.dialog).toContainText("desk.noteThis hides 1 instance");
   await ui.button("Try it on the last 30 days").click();
   await expect(ui.dialog).toContainText("1 record would differ");
   await ui.expectAccessible();

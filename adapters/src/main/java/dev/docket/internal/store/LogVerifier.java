@@ -49,6 +49,7 @@ public final class LogVerifier {
   private final List<Finding> findings = new ArrayList<>();
   private final List<String> compared = new ArrayList<>();
   private long snapshots;
+  private long lastPosition;
 
   /** Where the log ends, and what the head row says of that at the same moment. */
   private record End(long position, Optional<LogHead> row) {}
@@ -99,6 +100,7 @@ public final class LogVerifier {
                 new End(
                     jobConnection.log().head(),
                     log.has("docket_head") ? LogHead.find(jobConnection.sql()) : Optional.empty()));
+    lastPosition = end.position();
     Optional<Finding> broken =
         check
             .firstFinding(() -> checkEntries(jobConnection, log, check, end.position()))
@@ -263,9 +265,13 @@ public final class LogVerifier {
     return compared;
   }
 
-  /** The chain and each projection are one pass over the log, and share the progress equally. */
+  /**
+   * The chain and each projection are one pass over the log, and share the progress equally. The
+   * total is the chain's, since a projection may end before it or after it.
+   */
   private ProgressListener pass(int before) {
-    return progress.pass(before, models.size() + asyncModels.size() + 1);
+    ProgressListener share = progress.pass(before, models.size() + asyncModels.size() + 1);
+    return (position, ownEnd) -> share.reached(Math.min(position, lastPosition), lastPosition);
   }
 
   private void note(Finding finding) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.docket.api.Request;
+import dev.docket.audit.RecordFilter;
+import dev.docket.audit.SearchRecords;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.internal.projection.instance.InstanceReadModel;
@@ -155,6 +157,19 @@ abstract class RestoreContract {
     new OfflineMaintenance(location).rebuild(List.of(), ProgressListener.NONE);
     assertThat(sql(location, RestoreContract::tables)).doesNotContain("docket_r900_left");
     assertThat(count(location, "docket_snapshot")).isZero();
+  }
+
+  @Test
+  void aVerificationsTotalIsTheWholeLogThoughAProjectionTrails() {
+    try (var fixture = new MaintenanceFixture(imported(), folder)) {
+      fixture.docket.call(new SearchRecords(CLERK, RecordFilter.ANY, null, 1));
+      fixture.execute("later", MaintenanceFixture.stamp("a"));
+
+      Job done = fixture.await(fixture.docket.call(new StartVerification(ADMIN, null, null)));
+
+      assertThat(done.verification().projections()).contains("records");
+      assertThat(done.head()).isEqualTo(done.verification().position());
+    }
   }
 
   @Test

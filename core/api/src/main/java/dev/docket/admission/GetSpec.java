@@ -3,6 +3,7 @@ package dev.docket.admission;
 import dev.docket.api.Query;
 import dev.docket.error.ErrorCode;
 import dev.docket.graph.Bounds;
+import dev.docket.graph.GraphDiff;
 import dev.docket.graph.GraphSpec;
 import dev.docket.identity.Actor;
 import java.time.Instant;
@@ -16,7 +17,12 @@ public record GetSpec(
     Actor actor, String cluster, @Nullable Long generation, @Nullable String runId)
     implements Query<GetSpec.Result>, ClusterRequest<GetSpec.Result> {
 
-  /** The graph, and the apply that admitted it: {@code runId} is the run which that started. */
+  /**
+   * The graph, and the apply that admitted it.
+   *
+   * @param runId the run which that apply started
+   * @param diff against the generation before
+   */
   public record Result(
       long generation,
       String runId,
@@ -24,7 +30,8 @@ public record GetSpec(
       Instant at,
       String identity,
       GraphSpec spec,
-      Bounds bounds) {}
+      Bounds bounds,
+      GraphDiff diff) {}
 
   public GetSpec {
     if ((generation == null) == (runId == null)) {

@@ -10,15 +10,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Who changed a cluster, when and how, oldest first.
+ * Who changed a cluster, when and how, oldest or newest first.
  *
  * @param after an entry's {@code sequence}, or 0 to start with the first
  */
-public record ListHistory(Actor actor, String cluster, long after, int limit)
+public record ListHistory(Actor actor, String cluster, long after, int limit, boolean newestFirst)
     implements Query<ListHistory.Page>, ClusterRequest<ListHistory.Page> {
 
-  /** {@code next} is the following page's {@code after}, and null on the last. */
-  public record Page(List<Entry> entries, @Nullable Long next) {}
+  /**
+   * One page of changes.
+   *
+   * @param next the following page's {@code after}, and null on the last
+   * @param status the cluster's present one
+   */
+  public record Page(List<Entry> entries, @Nullable Long next, ClusterStatus status) {}
 
   /**
    * One change. An apply has the graph's identity and its diff against the generation before.
@@ -39,5 +44,10 @@ public record ListHistory(Actor actor, String cluster, long after, int limit)
 
   public ListHistory {
     ProtocolLimits.requirePage(limit);
+  }
+
+  /** Oldest first. */
+  public ListHistory(Actor actor, String cluster, long after, int limit) {
+    this(actor, cluster, after, limit, false);
   }
 }

@@ -249,6 +249,7 @@ record FixedRoutes(ObjectNode document, String tag) {
         .withoutContent(101, "The connection is a WebSocket.");
     get("/clusters/{name}/history", "clusterHistory", "What a cluster has accepted")
         .query(Long.class, "after")
+        .query(Boolean.class, "newestFirst")
         .parameters("limit")
         .answers(ListHistory.Page.class);
     get("/clusters/{name}/generations/{generation}", "generationSpec", "A generation's graph")

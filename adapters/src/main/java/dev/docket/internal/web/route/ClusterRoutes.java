@@ -53,8 +53,9 @@ record ClusterRoutes(Docket docket) {
       Actor actor,
       @PathVariable String name,
       @RequestParam(defaultValue = "0") long after,
-      @RequestParam(defaultValue = DEFAULT_PAGE) int limit) {
-    return docket.call(new ListHistory(actor, name, after, limit));
+      @RequestParam(defaultValue = DEFAULT_PAGE) int limit,
+      @RequestParam(defaultValue = "false") boolean newestFirst) {
+    return docket.call(new ListHistory(actor, name, after, limit, newestFirst));
   }
 
   @GetMapping("/clusters/{name}/generations/{generation}")

@@ -17,8 +17,11 @@ import { applyTheme } from "./ui/theme.js";
 /** @type {Shell | undefined} */
 let shell;
 
+/** Until a page shows again, the address may be one that only the user before could open. */
+let isRestarting = false;
+
 async function start() {
-  const restarted = shell !== undefined;
+  isRestarting ||= shell !== undefined;
   shell?.close();
   shell = undefined;
   try {
@@ -28,7 +31,8 @@ async function start() {
       const catalog = await Catalog.load();
       shell = new Shell(catalog, pages(catalog), { restart: start, signOut });
       fill(document.body, shell.element);
-      shell.showPage(restarted);
+      shell.showPage(isRestarting);
+      isRestarting = false;
     } else {
       await askToSignIn();
     }

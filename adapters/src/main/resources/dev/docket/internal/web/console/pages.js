@@ -5,8 +5,11 @@ import { jobPage, jobsPage } from "./jobs/job-pages.js";
 import { clusterPage, clustersPage } from "./operate/clusters.js";
 import { deploymentsPage } from "./operate/deployments.js";
 import { effectsPage } from "./operate/effects.js";
+import { logsPage } from "./operate/logs.js";
 import { maintenancePage } from "./operate/maintenance.js";
 import { programPage } from "./operate/program.js";
+import { schedulePage, schedulesPage } from "./operate/schedules.js";
+import { handlesSubjects, subjectPage, subjectsPage } from "./operate/subjects.js";
 import { t } from "./ui/messages.js";
 import { href } from "./ui/place.js";
 import { instancePage } from "./work/instance.js";
@@ -30,6 +33,11 @@ const ROUTES = {
   clusters: clustersPage,
   "clusters/*": clusterPage,
   effects: effectsPage,
+  schedules: schedulesPage,
+  "schedules/*": schedulePage,
+  subjects: subjectsPage,
+  "subjects/*/*": subjectPage,
+  logs: logsPage,
   maintenance: maintenancePage,
 };
 
@@ -41,6 +49,7 @@ const ROUTES = {
 export function pages(catalog) {
   const { auditor, operator, admin } = catalog;
   const actsOnMany = catalog.capabilities.actions.some(({ kind }) => kind !== "create");
+  const hasSchedules = catalog.manifest.modules.some(({ schedules }) => schedules.length > 0);
   /** @type {(shown: boolean, label: string, name: string) => Pages["menu"][string]} */
   const link = (shown, label, name) => (shown ? [{ label, icon: name, to: href([name]) }] : []);
   return {
@@ -58,10 +67,13 @@ export function pages(catalog) {
       ],
       [t("Operate")]: [
         ...link(operator || auditor || actsOnMany, t("Jobs"), "jobs"),
+        ...link((operator || auditor) && hasSchedules, t("Schedules"), "schedules"),
         ...link(true, t("Program"), "program"),
         ...link(admin || auditor, t("Deployments"), "deployments"),
         ...link(operator || auditor, t("Clusters"), "clusters"),
         ...link(operator || auditor, t("Effects"), "effects"),
+        ...link(handlesSubjects(catalog), t("Personal data"), "subjects"),
+        ...link(admin, t("Logs and tenants"), "logs"),
         ...link(admin, t("Maintenance"), "maintenance"),
       ],
     },

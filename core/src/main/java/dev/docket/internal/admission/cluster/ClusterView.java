@@ -55,6 +55,9 @@ public interface ClusterView {
 
   List<IndexEntry> entries(long afterSequence, int limit);
 
+  /** Newest first. */
+  List<IndexEntry> entriesBefore(long sequence, int limit);
+
   List<IndexEntry> entriesOfRun(long run, long afterCursor, int limit);
 
   default Optional<IndexEntry> firstOfRun(long run) {

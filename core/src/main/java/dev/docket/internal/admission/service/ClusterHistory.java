@@ -15,6 +15,8 @@ import dev.docket.internal.admission.cluster.ClusterView.IndexEntry;
 import dev.docket.internal.admission.protocol.SequentialId;
 import dev.docket.value.Values;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,10 +26,19 @@ final class ClusterHistory {
   private ClusterHistory() {}
 
   static ListHistory.Page page(ClusterView view, ListHistory request) {
-    List<IndexEntry> found = view.entries(request.after(), request.limit() + 1);
+    List<IndexEntry> found =
+        request.newestFirst()
+            ? view.entriesBefore(
+                request.after() == 0 ? Long.MAX_VALUE : request.after(), request.limit() + 1)
+            : view.entries(request.after(), request.limit() + 1);
     List<ListHistory.Entry> entries = new ArrayList<>();
     Admitted last = null;
-    for (IndexEntry indexed : found.subList(0, Math.min(found.size(), request.limit()))) {
+    // Each diff is against the admission before, so the page is made oldest first.
+    for (IndexEntry indexed :
+        found.stream()
+            .limit(request.limit())
+            .sorted(Comparator.comparingLong(IndexEntry::sequence))
+            .toList()) {
       ClusterChange change = view.change(indexed);
       GraphDiff diff = null;
       if (change.journal() instanceof Admitted admitted) {
@@ -36,8 +47,13 @@ final class ClusterHistory {
       }
       entries.add(entry(indexed, change, diff));
     }
+    if (request.newestFirst()) {
+      Collections.reverse(entries);
+    }
     return new ListHistory.Page(
-        entries, found.size() > entries.size() ? entries.get(entries.size() - 1).sequence() : null);
+        entries,
+        found.size() > entries.size() ? entries.get(entries.size() - 1).sequence() : null,
+        view.status());
   }
 
   static GetSpec.Result spec(ClusterView view, GetSpec request) {
@@ -55,7 +71,8 @@ final class ClusterHistory {
         change.seed().at(),
         admitted.identity(),
         admitted.spec(),
-        admitted.bounds());
+        admitted.bounds(),
+        diff(view, null, admitted));
   }
 
   static Admitted admissionOf(ClusterView view, long run) {

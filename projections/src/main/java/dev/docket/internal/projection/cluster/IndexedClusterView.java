@@ -101,6 +101,11 @@ final class IndexedClusterView implements ClusterView {
   }
 
   @Override
+  public List<IndexEntry> entriesBefore(long sequence, int limit) {
+    return select("and sequence < ? order by stream desc, sequence desc", limit, sequence);
+  }
+
+  @Override
   public List<IndexEntry> entriesOfRun(long run, long afterCursor, int limit) {
     String clauses = "and run = ? and last_cursor > ? order by stream, run, last_cursor, sequence";
     return select(clauses, limit, run, afterCursor);

@@ -1,5 +1,6 @@
 import { programFile } from "../forms/program-file.js";
-import { post, problemOf, randomText, rpc } from "../protocol/http.js";
+import { post, problemOf, rpc } from "../protocol/http.js";
+import { randomText } from "../protocol/ids.js";
 import { submitButton } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { instantOf, moment } from "../ui/format.js";

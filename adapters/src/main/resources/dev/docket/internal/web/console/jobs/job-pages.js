@@ -1,5 +1,7 @@
+import { SYSTEM } from "../audit/wording.js";
 import { reasonOf, recordLink } from "../forms/refusal.js";
 import { get, path, post, problemOf } from "../protocol/http.js";
+import { poll } from "../protocol/poll.js";
 import { fill, h } from "../ui/dom.js";
 import { moment } from "../ui/format.js";
 import { t } from "../ui/messages.js";
@@ -23,16 +25,29 @@ import { number } from "../ui/numbers.js";
 import { targetLink } from "../work/values.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
+/** @import { Child } from "../ui/dom.js" */
 /** @import { Visit } from "../ui/shell.js" */
 
-const POLL_MS = 1000;
 const PAGE_ROWS = 25;
 
 /** @param {Visit} visit */
 export function jobsPage({ catalog }) {
+  const none = empty(t("No jobs yet"), t("Start one from a list, with “Act on all…”."));
+  return page(
+    { title: t("Jobs"), above: t("Operate") },
+    h("div", { class: "card" }, jobList(catalog, none)),
+  );
+}
+
+/**
+ * @param {Catalog} catalog
+ * @param {Child} none
+ * @param {string} [schedule] keeps only its runs
+ */
+export function jobList(catalog, none, schedule) {
   const pager = new Pager(async (before) => {
     /** @type {{jobs: BulkJob[], next: string | null}} */
-    const { jobs, next } = await get("jobs", { before, limit: PAGE_ROWS });
+    const { jobs, next } = await get("jobs", { schedule, before, limit: PAGE_ROWS });
     const content = table(jobs, [
       {
         label: t("Action"),
@@ -43,15 +58,14 @@ export function jobsPage({ catalog }) {
       { label: t("Done"), numeric: true, cell: (job) => number(job.committed) },
       { label: t("Refused"), numeric: true, cell: (job) => number(job.refused) },
     ]);
-    const none = empty(t("No jobs yet"), t("Start one from a list, with “Act on all…”."));
     return { content: jobs.length > 0 ? content : none, next };
   }, "jobs");
-  return page({ title: t("Jobs") }, h("div", { class: "card" }, pager.element));
+  return pager.element;
 }
 
 /** @param {BulkJob} job */
-const byline = ({ schedule, actor, startedAt }) =>
-  schedule
+const byline = ({ actor, startedAt }) =>
+  actor === SYSTEM
     ? t("By a schedule, {time}.", { time: moment(startedAt) })
     : t("By {actor}, {time}.", { actor, time: moment(startedAt) });
 
@@ -90,28 +104,19 @@ export async function jobPage({ catalog, names: [jobId = ""], settings, signal }
     fill(figures, facts(counts, "figures"));
   }
 
-  /** A lost poll says nothing about the job, so polling goes on. */
-  async function watch() {
-    while (job.status === "running") {
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
-      if (signal.aborted) {
-        return;
-      }
-      try {
-        job = await get(route);
+  draw();
+  if (job.status === "running") {
+    const lost = notice("warn", t("The server did not answer. The job goes on without this page."));
+    poll(() => get(route), signal, {
+      answered(now) {
+        job = now;
         draw();
         results.refresh();
-      } catch {
-        fill(
-          trouble,
-          notice("warn", t("The server did not answer. The job goes on without this page.")),
-        );
-      }
-    }
+        return job.status !== "running";
+      },
+      lost: () => lost.isConnected || fill(trouble, lost),
+    }).catch((failure) => fill(trouble, problemNotice(problemOf(failure))));
   }
-
-  draw();
-  watch();
   const views = [
     { label: t("All"), to: href(["jobs", jobId]), current: !refusedOnly },
     {

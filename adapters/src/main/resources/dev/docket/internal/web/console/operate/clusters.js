@@ -1,18 +1,30 @@
+import { actorName, members } from "../audit/wording.js";
 import { graphFigure } from "../drawing/graph.js";
 import { get, path } from "../protocol/http.js";
 import { h } from "../ui/dom.js";
-import { moment, plain, words } from "../ui/format.js";
+import { listed, moment, words } from "../ui/format.js";
+import { t } from "../ui/messages.js";
+import { number } from "../ui/numbers.js";
 import { Pager } from "../ui/pager.js";
-import { badge, card, code, empty, facts, muted, page, status } from "../ui/parts.js";
+import { badge, card, empty, facts, muted, notice, page, status } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { rowLink, table } from "../ui/table.js";
 import { absent } from "../work/values.js";
 
+/** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Visit } from "../ui/shell.js" */
 
-/** History comes oldest first, so its end is reached a page at a time. */
-const HISTORY_PAGE = 100;
-const MAX_HISTORY_PAGES = 10;
+const PAGE_CHANGES = 25;
+const MAX_NAMED_NODES = 3;
+
+/** @type {Record<string, string>} */
+const METHODS = {
+  apply: t("Graph applied"),
+  update: t("Run updated"),
+  stop: t("Run stopped"),
+  resubmit: t("Run again"),
+  delete: t("Cluster emptied"),
+};
 
 export function clustersPage() {
   const pager = new Pager(async (after) => {
@@ -21,109 +33,135 @@ export function clustersPage() {
     const rows = clusters.map((cluster) => ({ name: cluster.name, ...cluster.status }));
     const list = table(rows, [
       {
-        label: "Cluster",
+        label: t("Cluster"),
         cell: ({ name }) => rowLink(href(["clusters", name]), h("bdi", {}, name)),
       },
-      { label: "Phase", cell: phase },
-      { label: "Run", cell: (row) => row.currentRunId ?? absent() },
-      { label: "Labels", cell: labels },
-      { label: "Generation", cell: (row) => row.observedGeneration ?? absent(), numeric: true },
+      { label: t("Phase"), cell: phase },
+      { label: t("Run"), cell: (row) => (row.currentRunId ? runName(row.currentRunId) : absent()) },
+      { label: t("Labels"), cell: (row) => labels(row.operational?.labels) },
+      { label: t("Generation"), cell: (row) => row.observedGeneration ?? absent(), numeric: true },
     ]);
-    const none = empty("No clusters yet", "A cluster appears here once it has admitted a graph.");
+    const none = empty(
+      t("No clusters yet"),
+      t("A cluster appears here once it has admitted a graph."),
+    );
     return { content: clusters.length > 0 ? list : none, next };
-  });
+  }, "clusters");
   return page(
-    { title: "Clusters", above: "Operate", below: "Each holds one verified graph at a time." },
+    {
+      title: t("Clusters"),
+      above: t("Operate"),
+      below: t("Each holds one verified graph at a time."),
+    },
     h("div", { class: "card" }, pager.element),
   );
 }
+
+/** @param {string} runId */
+const runName = (runId) => t("Run {number}", { number: runId.replace("run-", "") });
 
 /** @param {ClusterStatus} state */
 const phase = (state) =>
   status(state.operational?.dispatchState === "suspended" ? "suspended" : state.phase);
 
-/** @param {ClusterStatus} state */
-const labels = ({ operational }) =>
-  Object.entries(operational?.labels ?? {}).map(([name, value]) => [
-    badge(`${name}: ${value}`),
-    " ",
-  ]);
+/** @param {Record<string, string>} [given] */
+const labels = (given = {}) =>
+  Object.entries(given).map(([name, value]) => [badge(`${name}: ${value}`), " "]);
+
+/**
+ * @param {string} name
+ * @param {{after?: string, limit: number}} range
+ * @returns {Promise<{entries: ClusterChange[], next?: number, status: ClusterStatus}>}
+ */
+const history = (name, range) =>
+  get(path`clusters/${name}/history`, { ...range, newestFirst: "true" });
 
 /** @param {Visit} visit */
-export async function clusterPage({ names: [name = ""], settings: { run, after } }) {
-  const { entries, next } = await history(name, after);
-  const heading = { title: name, above: h("a", { href: href(["clusters"]) }, "Clusters") };
-  const shown = run ?? entries.at(-1)?.runId;
-  if (!shown) {
-    return page(heading, h("div", { class: "card" }, empty("It has never admitted a graph")));
+export async function clusterPage({ catalog, names: [name = ""], settings }) {
+  const { entries, status: now } = await history(name, { limit: 1 });
+  const heading = {
+    title: name,
+    above: h("a", { href: href(["clusters"]) }, t("Clusters")),
+    beside: [phase(now), labels(now.operational?.labels)],
+  };
+  const [latest] = entries;
+  if (!latest) {
+    return page(heading, h("div", { class: "card" }, empty(t("It has never admitted a graph"))));
   }
+  const shown = settings.run ?? latest.runId;
   /** @type {AdmittedGraph} */
-  const { spec, bounds, generation, runId } = await get(path`clusters/${name}/runs/${shown}`);
-  const admission = entries.find((entry) => entry.runId === runId && entry.diff);
-  const diff = generation > 1 ? admission?.diff : undefined;
-  const later =
-    next && h("a", { href: href(["clusters", name], { after: next }) }, "Later changes");
-  /** @param {ClusterChange} change */
-  const runLink = (change) =>
-    rowLink(href(["clusters", name], { run: change.runId, after }), change.runId);
-
+  const { spec, bounds, generation, diff } = await get(path`clusters/${name}/runs/${shown}`);
+  const current =
+    now.currentRunId && h("a", { href: href(["clusters", name]) }, t("Show the current run"));
+  const marked = muted(
+    t("Changes from generation {generation} are marked", { generation: generation - 1 }),
+  );
   return page(
     heading,
+    shown !== now.currentRunId &&
+      notice("info", h("div", { class: "row spread" }, t("This is an earlier run."), current)),
     facts(
       [
-        ["Run shown", shown],
-        ["Generation", generation],
-        ["Executions, at most", bounds.maxNodeExecutions],
-        ["At once, at most", bounds.peakConcurrency],
+        [t("Shown"), runName(shown)],
+        [t("Generation"), number(generation)],
+        [t("Executions, at most"), number(bounds.maxNodeExecutions)],
+        [t("At once, at most"), number(bounds.peakConcurrency)],
       ],
       "figures card",
     ),
     card(
-      {
-        title: "Graph",
-        aside: diff && muted(`Changes from generation ${generation - 1} are marked`),
-      },
-      graphFigure(spec.root, diff),
+      { title: t("Graph"), aside: generation > 1 && marked },
+      graphFigure(spec.root, generation > 1 ? diff : undefined),
     ),
-    card(
-      { title: "History", aside: later },
-      table(entries.toReversed(), [
-        { label: "Change", cell: ({ method }) => h("strong", {}, words(method)) },
-        { label: "Run", cell: runLink },
-        { label: "Details", cell: details },
-        { label: "Actor", cell: ({ actor }) => h("bdi", {}, actor) },
-        { label: "Time", cell: ({ at }) => muted(moment(at)), numeric: true },
-      ]),
-    ),
+    card(t("History"), changes(catalog, name).element),
   );
 }
 
 /**
+ * @param {Catalog} catalog
  * @param {string} name
- * @param {string | undefined} next
  */
-async function history(name, next) {
-  /** @type {ClusterChange[]} */
-  const entries = [];
-  let pages = 0;
-  do {
-    const answer = await get(path`clusters/${name}/history`, { after: next, limit: HISTORY_PAGE });
-    entries.push(...answer.entries);
-    next = answer.next;
-  } while (next != null && ++pages < MAX_HISTORY_PAGES);
-  return { entries, next };
-}
+const changes = (catalog, name) =>
+  new Pager(async (after) => {
+    const { entries, next } = await history(name, { after, limit: PAGE_CHANGES });
+    const content = table(entries, [
+      {
+        label: t("Change"),
+        cell: ({ method }) => h("strong", {}, METHODS[method] ?? words(method)),
+      },
+      {
+        label: t("Run"),
+        cell: ({ runId }) => rowLink(href(["clusters", name], { run: runId }), runName(runId)),
+      },
+      { label: t("Details"), cell: (change) => details(catalog, change) },
+      { label: t("Actor"), cell: ({ actor }) => actorName(actor) },
+      { label: t("Time"), cell: ({ at }) => muted(moment(at)), numeric: true },
+    ]);
+    return { content, next };
+  }, "changes");
 
-/** @param {ClusterChange} change */
-function details({ diff, params, generation }) {
+/**
+ * @param {Catalog} catalog
+ * @param {ClusterChange} change
+ */
+function details(catalog, { diff, params: { labels: given, ...params }, generation }) {
   if (!diff) {
-    const given = Object.entries(params).filter(([name]) => !/^if[A-Z]/.test(name));
-    return code(given.map(([name, value]) => `${name}: ${plain(value)}`).join(", "));
+    const settings = Object.entries(params).filter(([name]) => !/^if[A-Z]/.test(name));
+    return [labels(given), members(catalog, undefined, Object.fromEntries(settings))];
   }
-  const parts = Object.entries({ added: diff.added, removed: diff.removed, changed: diff.changed })
-    .filter(([, nodes]) => nodes.length > 0)
-    .map(
-      ([kind, nodes]) => `${kind} ${nodes.length > 3 ? `${nodes.length} nodes` : nodes.join(", ")}`,
-    );
-  return [`Generation ${generation}`, parts.length > 0 && muted(` · ${parts.join("; ")}`)];
+  const named = (/** @type {string[]} */ nodes) => ({
+    nodes:
+      nodes.length > MAX_NAMED_NODES
+        ? t("{count} node|{count} nodes", { count: nodes.length })
+        : listed(nodes),
+  });
+  const parts = [
+    diff.added.length > 0 && t("Added: {nodes}.", named(diff.added)),
+    diff.removed.length > 0 && t("Removed: {nodes}.", named(diff.removed)),
+    diff.changed.length > 0 && t("Changed: {nodes}.", named(diff.changed)),
+  ];
+  return [
+    t("Generation {generation}", { generation }),
+    h("p", {}, muted(parts.filter(Boolean).join(" "))),
+  ];
 }

@@ -1,7 +1,9 @@
+import { lastName, SYSTEM } from "../audit/wording.js";
 import { network } from "../drawing/network.js";
 import { h } from "../ui/dom.js";
-import { counted, words } from "../ui/format.js";
-import { card, code, empty, muted, page, tabs } from "../ui/parts.js";
+import { listed, words } from "../ui/format.js";
+import { t } from "../ui/messages.js";
+import { badge, card, code, empty, muted, page, tabs } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { table } from "../ui/table.js";
 import { lifecycles } from "./lifecycle.js";
@@ -9,25 +11,35 @@ import { lifecycles } from "./lifecycle.js";
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Visit } from "../ui/shell.js" */
 
+/** @type {Record<string, string>} */
+const TYPES = {
+  string: t("Text"),
+  integer: t("Whole number"),
+  decimal: t("Decimal number"),
+  boolean: t("Yes or no"),
+  date: t("Date"),
+  timestamp: t("Date and time"),
+  enum: t("Choice"),
+  file: t("File"),
+  list: t("List"),
+};
+
 /** @param {Visit} visit */
 export function programPage({ catalog, settings }) {
-  const { blueprint, generation, revision, entities } = catalog.manifest;
+  const { blueprint, generation, entities } = catalog.manifest;
+  const heading = { title: t("Program"), above: t("Operate") };
   if (entities.length === 0) {
-    const none = empty("No program is deployed", "An administrator can deploy one.");
-    return page({ title: "Program", above: "Operate" }, h("div", { class: "card" }, none));
+    const none = empty(t("No program is deployed"), t("An administrator can deploy one."));
+    return page(heading, h("div", { class: "card" }, none));
   }
   const chosen = catalog.entity(settings.entity);
   return page(
     {
-      title: "Program",
-      above: "Operate",
-      below: [
-        `${words(blueprint)} · generation ${generation} · revision `,
-        code(revision.slice(0, 12)),
-      ],
+      ...heading,
+      below: `${words(blueprint)} · ${t("Generation {generation}", { generation })}`,
     },
     tabs([
-      { label: "Overview", to: href(["program"]), current: !chosen },
+      { label: t("Overview"), to: href(["program"]), current: !chosen },
       ...entities.map((each) => ({
         label: each.label,
         to: href(["program"], { entity: each.entity }),
@@ -48,16 +60,19 @@ function entityMap(catalog) {
     name: entity.label,
     notes: [
       catalog.moduleLabel(entity.module),
-      `${counted(entity.fields.length, "field")}, ${counted(actionsOf(catalog, entity).length, "action")}`,
+      listed([
+        t("{count} field|{count} fields", { count: entity.fields.length }),
+        t("{count} action|{count} actions", { count: actionsOf(catalog, entity).length }),
+      ]),
     ],
     link: href(["program"], { entity: entity.entity }),
   }));
   const refs = entities.flatMap(({ entity, fields }) =>
-    fields.flatMap(({ to, name }) => (to ? [{ from: entity, to, text: name }] : [])),
+    fields.flatMap(({ to, label }) => (to ? [{ from: entity, to, text: label }] : [])),
   );
   return card(
-    { title: "Entities", aside: muted("An arrow is a field that refers to another entity") },
-    network("Entities and their refs", vertices, refs),
+    { title: t("Entities"), aside: muted(t("An arrow is a field that refers to another entity")) },
+    network(t("Entities and their refs"), vertices, refs),
   );
 }
 
@@ -74,21 +89,31 @@ const actionsOf = (catalog, { entity }) =>
  */
 const fieldTable = (catalog, { fields }) =>
   card(
-    "Fields",
+    t("Fields"),
     table(fields, [
-      { label: "Field", cell: ({ label }) => h("strong", {}, label) },
-      { label: "Type", cell: ({ type, to }) => [type, to && ` to ${catalog.entity(to)?.label}`] },
-      { label: "Facet", cell: ({ facet }) => facet },
+      { label: t("Field"), cell: ({ label }) => h("strong", {}, label) },
       {
-        label: "Value",
-        cell: ({ computed, required, personal }) =>
-          muted(
-            computed ? "Computed" : required ? "Required" : "Optional",
-            personal && ", personal",
-          ),
+        label: t("Type"),
+        cell: ({ type, to }) =>
+          to
+            ? t("Refers to {entity}", { entity: catalog.entity(to)?.label ?? lastName(to) })
+            : (TYPES[type] ?? words(type)),
+      },
+      { label: t("Facet"), cell: ({ facet }) => words(facet) },
+      {
+        label: t("Value"),
+        cell: ({ computed, required, personal }) => [
+          muted(computed ? t("Computed") : required ? t("Required") : t("Optional")),
+          " ",
+          personal && badge(t("Personal"), "info"),
+        ],
       },
     ]),
   );
+
+/** @param {string} role */
+const roleLabel = (role) =>
+  role === "*" ? t("Anyone") : role === SYSTEM ? t("System") : words(role.replace("docket:", ""));
 
 /**
  * @param {Catalog} catalog
@@ -96,14 +121,16 @@ const fieldTable = (catalog, { fields }) =>
  */
 const actionTable = (catalog, entity) =>
   card(
-    "Actions",
+    t("Actions"),
     table(actionsOf(catalog, entity), [
-      { label: "Action", cell: ({ label }) => h("strong", {}, label) },
-      { label: "Roles", cell: ({ roles }) => roles.join(", ") || muted("None") },
+      { label: t("Action"), cell: ({ label }) => h("strong", {}, label) },
+      { label: t("Roles"), cell: ({ roles }) => listed(roles.map(roleLabel)) || muted(t("None")) },
       {
-        label: "Checks",
+        label: t("Checks"),
         cell: ({ checks }) =>
-          checks.map(({ token, expression }) => h("p", {}, code(expression ?? token))),
+          checks.map(({ token, expression }) =>
+            h("p", {}, lastName(token), " ", expression && code(expression)),
+          ),
       },
     ]),
   );

@@ -2,8 +2,6 @@ import { renew } from "../session/grant.js";
 import { authorization, token } from "../session/session.js";
 import { t } from "../ui/messages.js";
 
-export { randomText } from "./ids.js";
-
 /** Docket's routes lie beside the console's folder, under whatever base path it has. */
 export const BASE = new URL("../../", import.meta.url);
 
@@ -67,8 +65,10 @@ export const get = (route, parameters = {}) => send(route + queryString(paramete
 /**
  * @param {string} route
  * @param {object} [body]
+ * @param {Record<string, string>} [headers]
  */
-export const post = (route, body = {}) => send(route, JSON.stringify(body)).then(read);
+export const post = (route, body = {}, headers) =>
+  send(route, JSON.stringify(body), { headers }).then(read);
 
 /** @param {string} route */
 export const download = (route) => send(route).then((response) => response.blob().catch(noAnswer));
@@ -107,7 +107,9 @@ export function noteRevision(answer) {
  * @param {object} [params]
  */
 export async function rpc(route, method, params = {}) {
-  const { result, error } = await post(route, { jsonrpc: "2.0", id: 1, method, params });
+  // Only the envelope says whether a refusal may pass.
+  const headers = { Prefer: "error-envelope" };
+  const { result, error } = await post(route, { jsonrpc: "2.0", id: 1, method, params }, headers);
   if (error) {
     throw new Refusal({ code: "", ...error.data, message: error.message });
   }
@@ -117,13 +119,14 @@ export async function rpc(route, method, params = {}) {
 /**
  * @param {string} route
  * @param {string | File} [body]
- * @param {{type?: string, signal?: AbortSignal, once?: boolean}} options `once` takes a 401 as final
+ * @param {{type?: string, headers?: Record<string, string>, signal?: AbortSignal, once?: boolean}} options
+ * `once` takes a 401 as final
  */
-export async function send(route, body, { type = "application/json", signal, once } = {}) {
+export async function send(route, body, { type = "application/json", headers, signal, once } = {}) {
   const attempt = () =>
     fetch(new URL(route, BASE), {
       method: body === undefined ? "GET" : "POST",
-      headers: { ...authorization(), "Content-Type": type },
+      headers: { ...headers, ...authorization(), "Content-Type": type },
       redirect: "error",
       body,
       signal,

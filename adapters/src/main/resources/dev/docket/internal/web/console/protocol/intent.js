@@ -1,7 +1,7 @@
 // One intent has one idempotency key until it commits. The tab keeps the key, what was typed, and
 // any request whose outcome is unknown, so all three outlast a closed form and a reload.
 
-import { post, problemOf, Refusal } from "./http.js";
+import { parse, post, problemOf, Refusal, rpc } from "./http.js";
 import { randomText } from "./ids.js";
 
 const PREFIX = "docket.intent ";
@@ -11,14 +11,14 @@ const PREFIX = "docket.intent ";
  * @property {string} key
  * @property {Json} [typed]
  * @property {boolean} [abandoned] whether the user stopped waiting for a request with this key
- * @property {{route: string, body?: object, label: string}} [sent] while its outcome is unknown
+ * @property {{route: string, body?: object, label: string, method?: string}} [sent] while its outcome is unknown
  */
 
 /** @type {Map<string, Entry>} */
 const entries = new Map(
   Object.entries(sessionStorage)
     .filter(([name]) => name.startsWith(PREFIX))
-    .map(([name, entry]) => [name, JSON.parse(entry)]),
+    .map(([name, entry]) => [name, parse(entry)]),
 );
 
 /** @type {WeakMap<Entry, Promise<any>>} */
@@ -87,9 +87,10 @@ export class Intent {
    * @param {string} route
    * @param {object} body without its key
    * @param {string} label what the user would call it
+   * @param {string} [method] of JSON-RPC, whose params the body then is
    */
-  send(route, body, label) {
-    this.#entry.sent = { route, body, label };
+  send(route, body, label, method) {
+    this.#entry.sent = { route, body, label, method };
     return this.#post(true);
   }
 
@@ -108,7 +109,12 @@ export class Intent {
   #post(first) {
     const entry = this.#entry;
     const { sent, key } = entry;
-    const answer = post(sent?.route ?? "", { ...sent?.body, idempotencyKey: key })
+    const { route = "", method } = sent ?? {};
+    const body = { ...sent?.body, idempotencyKey: key };
+    // Some routes take a key only from the header.
+    const answer = (
+      method ? rpc(route, method, body) : post(route, body, { "Idempotency-Key": key })
+    )
       .then(
         (result) => {
           if (entries.get(this.#name) === entry) {

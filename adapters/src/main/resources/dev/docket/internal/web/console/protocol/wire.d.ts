@@ -17,7 +17,7 @@ interface Manifest {
   roles: string[];
   actor: Actor;
   config?: JsonObject;
-  modules: { module: string; label: string }[];
+  modules: { module: string; label: string; schedules: { schedule: string }[] }[];
   entities: EntityEntry[];
   projections: ProjectionEntry[];
   actions: ActionEntry[];
@@ -129,6 +129,10 @@ interface Diagnostic {
   ids?: string[];
   kind?: string;
   line?: number;
+  column?: number;
+  sourceLine?: string;
+  suggestion?: string;
+  log?: string;
   token: string;
   message: string;
 }
@@ -243,6 +247,7 @@ interface EffectStory {
   name: string;
   status: string;
   notBefore?: string;
+  error?: Cause;
   attempts: { at: string; outcome: string; error?: Cause; recordId?: string }[];
   return?: { on: string; status: string; recordId?: string; error?: Cause };
   interventions: { at: string; kind: string; by?: string; recordId?: string }[];
@@ -408,6 +413,38 @@ interface Deployment {
   diff: Diff;
 }
 
+interface MigratedField {
+  token: string;
+  count: number;
+  examples: { id: string; before: Json; after: Json }[];
+}
+
+interface DeploymentResult {
+  generation: number;
+  diff: Diff;
+  warnings?: Diagnostic[];
+  restated?: { token: string; count: number; ids: string[] }[];
+  migrated?: MigratedField[];
+  rollbackTo?: number;
+}
+
+type DeploymentProgress = { stage: string | null; done: number; total: number };
+
+interface Schedule {
+  name: string;
+  cron: string;
+  timeZone: string;
+  action: string;
+  lastAt?: string;
+  nextAt: string;
+  lastJob?: BulkJob;
+}
+
+type Health = { ok: boolean; store: boolean; logs?: Record<string, Health> };
+type NodeEntry = { log: string; address?: string; format: number; writer: boolean; self: boolean };
+type TenantEntry = { tenant: string; log: string };
+type Erasure = { tenant: string; entity: string; id: string; at: string };
+
 interface ClusterStatus {
   phase: string;
   observedGeneration: number | null;
@@ -417,7 +454,7 @@ interface ClusterStatus {
 
 interface ClusterChange {
   method: string;
-  params: JsonObject;
+  params: JsonObject & { labels?: Record<string, string> };
   actor: string;
   at: string;
   generation: number;
@@ -448,7 +485,16 @@ interface AdmittedGraph {
   generation: number;
   runId: string;
   spec: { root: GraphNode };
+  diff: Diff;
   bounds: { maxNodeExecutions: number; peakConcurrency: number };
+}
+
+interface Verification {
+  ok: boolean;
+  link: string;
+  events: number;
+  findings: { position?: number; message: string }[];
+  logs?: Record<string, Verification>;
 }
 
 interface Job {
@@ -457,11 +503,6 @@ interface Job {
   state: "running" | "done" | "failed";
   position: number;
   head: number;
-  verification?: {
-    ok: boolean;
-    link: string;
-    findings: { position?: number; message: string }[];
-    logs?: Record<string, { link: string }>;
-  };
+  verification?: Verification;
   error?: Problem;
 }

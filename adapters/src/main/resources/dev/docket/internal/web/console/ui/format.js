@@ -25,12 +25,6 @@ export const listed = (items) =>
     items,
   );
 
-/**
- * @param {number} count
- * @param {string} noun
- */
-export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** @param {string} instant */
 export const moment = (instant) => MOMENT.format(new Date(instant));
 

@@ -1,9 +1,10 @@
 // The small pieces that every page is made of.
 
+import { diagnosticList, headline } from "./diagnostics.js";
 import { h, newId } from "./dom.js";
 import { words } from "./format.js";
 import { icon } from "./icons.js";
-import { t, translated } from "./messages.js";
+import { t } from "./messages.js";
 
 /** @import { Child, Children } from "./dom.js" */
 /** @typedef {"good" | "bad" | "warn" | "info"} Tone */
@@ -170,44 +171,21 @@ export const notice = (tone, ...content) =>
 export const mark = (tone) => h("span", { class: `mark ${tone}` }, icon(tone));
 
 /**
- * How many of something there are, and the first few.
- * @param {number} count
- * @param {string} noun
- * @param {string[]} ids
- */
-export const counted = (count, noun, ids) => [
-  `${count} ${noun}${count === 1 ? "" : "s"}: `,
-  ids.map((id, index) => [index > 0 ? ", " : "", code(id)]),
-  count > ids.length ? ", …" : "",
-];
-
-/** @param {Diagnostic} diagnostic */
-export const diagnosticLine = ({ line, token, message, count, kind = "instance", ids = [] }) =>
-  h(
-    "p",
-    {},
-    line ? [t("Line {line}:", { line: String(line) }), " "] : "",
-    message,
-    " ",
-    code(token),
-    count !== undefined && [" ", counted(count, kind, ids)],
-  );
-
-/**
  * @param {Problem} problem
  * @param {Children} offers
  */
 export const problemNotice = (problem, ...offers) =>
   notice(
     "bad",
-    h(
-      "p",
-      {},
-      h("strong", {}, translated(problem.message)),
-      " ",
-      problem.code && code(problem.code),
-    ),
-    problem.details?.diagnostics?.map(diagnosticLine),
+    h("p", {}, h("strong", {}, headline(problem))),
+    diagnosticList(problem.details?.diagnostics),
+    problem.code === "INTERNAL_ERROR" &&
+      problem.metadata?.errorId &&
+      h(
+        "p",
+        {},
+        t("The server's log has the cause under {id}.", { id: code(problem.metadata.errorId) }),
+      ),
     h("div", { class: "row" }, offers),
   );
 
