@@ -2,10 +2,7 @@ package dev.docket.bench;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.docket.identity.Actor;
-import dev.docket.identity.Roles;
 import java.io.File;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.Executors;
@@ -18,7 +15,7 @@ import org.springframework.util.FileSystemUtils;
 
 /** How large H2's data folder grows under load, and how large it is after a clean stop. */
 final class H2Bench {
-  private static final int REQUESTS = 200_000;
+  private static final int REQUESTS = Integer.getInteger("transfers", 200_000);
 
   private H2Bench() {}
 
@@ -34,14 +31,8 @@ final class H2Bench {
       DocketLedger.seed(ledger.docket());
       var loadGenerator = new LoadGenerator("Docket on H2", ledger);
       var left = new AtomicInteger(REQUESTS);
-      double rate =
-          loadGenerator
-              .run(LoadGenerator.Load.SPREAD, () -> left.getAndDecrement() > 0)
-              .perSecond();
-      Path export = work.resolve("export.ndjson");
-      try (OutputStream out = Files.newOutputStream(export)) {
-        ledger.docket().export(Actor.of("ada", "bench", Roles.ADMIN), out);
-      }
+      var round = new Measurements();
+      round.add(loadGenerator.run(LoadGenerator.Load.SPREAD, () -> left.getAndDecrement() > 0));
       double firstStop = Measurements.seconds(loadGenerator::close);
       long stopped = bytesIn(folder);
       double nextStop =
@@ -50,14 +41,17 @@ final class H2Bench {
           Measurements.text(
               "H2 after %,d transfers from 32 clients, one run", loadGenerator.transfers()),
           "");
-      Measurements.row("Requests a second", Measurements.text("%,.0f", rate));
-      Measurements.row("The log's export", megabytes(Files.size(export)));
-      Measurements.row("The data folder at its peak", megabytes(peak.get()));
+      Measurements.row("Requests a second", Measurements.text("%,.0f", round.median()));
       Measurements.row(
-          "The data folder after a clean stop",
-          megabytes(stopped)
-              + Measurements.text(
-                  ", %.2f times the export", (double) stopped / Files.size(export)));
+          "p50, p99 and longest, ms",
+          Measurements.text(
+              "%.1f, %.1f, %.0f",
+              round.percentileMs(50), round.percentileMs(99), round.percentileMs(100)));
+      Measurements.row("The data folder after a clean stop", megabytes(stopped));
+      Measurements.row(
+          "The data folder at its peak",
+          megabytes(peak.get())
+              + Measurements.text(", %.1f times that", (double) peak.get() / stopped));
       Measurements.row("That stop", Measurements.text("%.1f s", firstStop));
       Measurements.row(
           "The next stop, with nothing to gain", Measurements.text("%.1f s", nextStop));

@@ -1,5 +1,6 @@
 package dev.docket.internal.store.h2;
 
+import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.function.BooleanSupplier;
@@ -24,6 +25,7 @@ final class H2Connection extends JdbcConnection {
   private final @Nullable H2FileChannel file;
 
   private long seenSchema = -1;
+  private boolean hasSynced;
 
   H2Connection(String url) throws SQLException {
     super(url, null, "", "", false);
@@ -38,6 +40,23 @@ final class H2Connection extends JdbcConnection {
 
   @Nullable H2FileChannel file() {
     return file;
+  }
+
+  SessionLocal session() {
+    return session;
+  }
+
+  /** Makes durable all that any connection has committed. */
+  void sync() throws SQLException {
+    checkClosed();
+    hasSynced = true;
+    try {
+      if (file != null) {
+        file.sync(this);
+      }
+    } catch (IOException failure) {
+      throw H2DataSource.fileFailed(failure);
+    }
   }
 
   @Override
@@ -56,6 +75,9 @@ final class H2Connection extends JdbcConnection {
     if (file == null || !session.containsUncommitted()) {
       super.commit();
     } else {
+      if (hasSynced) {
+        file.durability().beforeCommit(session);
+      }
       file.commit(isTorn(session.getTransaction()), super::commit);
     }
   }
@@ -65,8 +87,7 @@ final class H2Connection extends JdbcConnection {
    * and the last change is not committed, it has given up.
    */
   private BooleanSupplier isTorn(Transaction transaction) {
-    MVMap<Long, ?> undo =
-        store.openMap(TransactionStore.UNDO_LOG_NAME_PREFIX + "." + transaction.getId());
+    MVMap<Long, ?> undo = H2RowChanges.undoLog(session);
     long operation = undo.lastKey();
     TransactionStore.Change last = transaction.getChanges(0).next();
     MVMap<Object, VersionedValue<?>> changed = store.openMap(last.mapName);

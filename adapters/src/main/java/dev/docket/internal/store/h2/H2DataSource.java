@@ -5,7 +5,6 @@ import static org.h2.engine.Constants.SUFFIX_MV_FILE;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.logging.Logger;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class H2DataSource implements DataSource {
   private static final String OPTIONS =
-      ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=20000;TRACE_LEVEL_FILE=0;OPTIMIZE_REUSE_RESULTS=FALSE;QUERY_CACHE_SIZE=64";
+      ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=20000;TRACE_LEVEL_FILE=0;OPTIMIZE_REUSE_RESULTS=FALSE;QUERY_CACHE_SIZE=64;AUTO_COMPACT_FILL_RATE=0";
 
   private final String url;
   private @Nullable Database engine;
@@ -47,24 +46,15 @@ public final class H2DataSource implements DataSource {
     return "jdbc:h2:" + name + OPTIONS;
   }
 
-  /**
-   * Makes what has been committed durable. {@code checkpoint sync} is not enough: an earlier write
-   * may hold the commit and have failed, with no memory left to say so.
-   */
+  /** Makes what has been committed durable. */
   public static void sync(Connection connection) throws SQLException {
-    try (PreparedStatement checkpoint = connection.prepareStatement("checkpoint")) {
-      checkpoint.execute();
+    if (connection.unwrap(JdbcConnection.class) instanceof H2Connection own) {
+      own.sync();
     }
-    MVStore store = store(connection);
-    if (store.isPersistent()) {
-      store.executeFilestoreOperation(
-          () -> {
-            if (store.getFileStore().lastChunkVersion() != store.getCurrentVersion()) {
-              throw new IllegalStateException("H2 failed to write its last chunk");
-            }
-            store.sync();
-          });
-    }
+  }
+
+  static SQLException fileFailed(IOException failure) {
+    return new SQLException("The database's file failed: " + failure, "58030", failure);
   }
 
   @Override
@@ -75,7 +65,7 @@ public final class H2DataSource implements DataSource {
       }
       return connect();
     } catch (IOException failure) {
-      throw new SQLException("The database's file failed: " + failure, "58030", failure);
+      throw fileFailed(failure);
     }
   }
 
@@ -92,7 +82,7 @@ public final class H2DataSource implements DataSource {
     engine = engineOf(connection);
     file = connection.file();
     if (file != null) {
-      file.opened(store(engine));
+      file.opened(connection);
     }
     return connection;
   }

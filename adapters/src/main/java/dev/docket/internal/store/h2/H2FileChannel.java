@@ -1,6 +1,6 @@
 package dev.docket.internal.store.h2;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,9 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BooleanSupplier;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.h2.mvstore.MVStore;
+import org.h2.mvstore.db.Store;
 import org.h2.store.fs.FileBaseDefault;
 import org.h2.store.fs.FilePath;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +40,6 @@ final class H2FileChannel extends FileBaseDefault {
   /** A sixteenth of the heap, where that is more than H2's own 16 MB. */
   private static final int CACHE_MB = (int) Math.max(16, Runtime.getRuntime().maxMemory() >> 24);
 
-  private static final int CHUNK_HEADER_BYTES = 1_024;
-  private static final Pattern CHUNK_VERSION = Pattern.compile("chunk:.*?,version:(\\p{XDigit}+)");
   private static final Map<String, H2FileChannel> LOCKED = new ConcurrentHashMap<>();
 
   private final String name;
@@ -54,7 +51,11 @@ final class H2FileChannel extends FileBaseDefault {
   private final List<BooleanSupplier> commits = new ArrayList<>();
 
   private final H2StagedWrites staged;
+  private final H2ChunkOrder order;
+  private final H2RedoLog redo;
+  private final Object opening = new Object();
   private volatile @Nullable MVStore store;
+  private volatile @Nullable H2Durability durability;
   private volatile boolean stopped;
 
   /** An H2 commit, which may fail halfway. */
@@ -65,6 +66,8 @@ final class H2FileChannel extends FileBaseDefault {
   H2FileChannel(String name, FileChannel file) {
     this.name = name;
     staged = new H2StagedWrites(FilePath.get(name + ".opening"));
+    order = new H2ChunkOrder(file);
+    redo = new H2RedoLog(name);
     this.file = file;
   }
 
@@ -74,23 +77,62 @@ final class H2FileChannel extends FileBaseDefault {
   }
 
   /**
-   * Called once the database has opened. Applies the writes that were staged while it was opening.
+   * Called with each new connection. On the first, applies the writes that were staged while the
+   * database was opening, and then the redo log.
    */
-  void opened(MVStore open) throws IOException {
-    if (store == null) {
-      H2WriteMemory.limit(open); // It waits for writes, so it must not hold this channel's lock.
-      open.getFileStore().setCacheSize(CACHE_MB);
-      applyStaged(open);
+  void opened(H2Connection connection) throws IOException, SQLException {
+    synchronized (opening) { // It waits for writes, so it must not hold this channel's lock.
+      if (durability == null) {
+        boolean recovered = false;
+        try {
+          recover(connection);
+          recovered = true;
+        } finally {
+          if (!recovered) {
+            stop();
+          }
+        }
+      }
+      requireRunning();
     }
   }
 
+  private void recover(H2Connection first) throws IOException, SQLException {
+    Store engine = first.session().getDatabase().getStore();
+    MVStore open = engine.getMvStore();
+    var starting = new H2Durability(engine, redo);
+    durability = starting;
+    H2WriteMemory.limit(open, starting::chunkCaptured);
+    H2Compaction.reuseSpaceEarly(open);
+    open.getFileStore().setCacheSize(CACHE_MB);
+    H2PageWeights.weighExactly(open);
+    applyStaged(open);
+    starting.recover(first);
+  }
+
   private synchronized void applyStaged(MVStore open) throws IOException {
-    if (store == null) {
-      requireRunning();
-      stopped = true;
-      staged.moveTo(file);
-      store = open;
-      stopped = false;
+    requireRunning();
+    stopped = true;
+    staged.moveTo(file, order);
+    store = open;
+    stopped = false;
+  }
+
+  H2Durability durability() {
+    return requireNonNull(durability);
+  }
+
+  /** Makes what has been committed durable. If it fails, what the disk holds is unknown. */
+  void sync(H2Connection connection) throws IOException {
+    requireRunning();
+    boolean synced = false;
+    try {
+      durability().sync(connection.session());
+      synced = true;
+    } finally {
+      if (!synced) {
+        stop();
+      }
     }
   }
 
@@ -138,8 +180,14 @@ final class H2FileChannel extends FileBaseDefault {
       if (store == null) {
         staged.write(bytes, position);
       } else {
-        requireConsistent(store, bytes);
-        writeInSlices(file, bytes, position);
+        ByteBuffer firstSector = bytes.slice(bytes.position(), H2ChunkOrder.SECTOR_BYTES);
+        requireConsistent(store, firstSector);
+        bytes.position(bytes.position() + H2ChunkOrder.SECTOR_BYTES);
+        order.write(
+            firstSector,
+            position,
+            () -> writeInSlices(file, bytes, position + H2ChunkOrder.SECTOR_BYTES));
+        bytes.position(bytes.limit());
       }
       written = true;
       return length;
@@ -194,6 +242,10 @@ final class H2FileChannel extends FileBaseDefault {
   /** Gives up the file and its lock. Unlike {@code close}, it can be tried again if it fails. */
   synchronized void release() throws IOException {
     stopped = true;
+    if (durability != null) {
+      durability.close();
+    }
+    redo.close();
     staged.discard();
     file.close();
     LOCKED.remove(name, this);
@@ -213,18 +265,12 @@ final class H2FileChannel extends FileBaseDefault {
     }
   }
 
-  private void requireConsistent(MVStore open, ByteBuffer bytes) throws IOException {
-    Matcher chunk =
-        CHUNK_VERSION.matcher(
-            ISO_8859_1.decode(
-                bytes.slice(bytes.position(), Math.min(bytes.remaining(), CHUNK_HEADER_BYTES))));
-    if (chunk.lookingAt()) {
-      long version = Long.parseLong(chunk.group(1), 16);
-      long last = open.getFileStore().lastChunkVersion();
-      // An old chunk is moved only when none is on its way, into space that the newest has freed.
-      if (version > last ? version != last + 1 : open.getCurrentVersion() != last) {
-        throw new IOException("H2 failed to write the chunk after version " + last);
-      }
+  private void requireConsistent(MVStore open, ByteBuffer firstSector) throws IOException {
+    long last = open.getFileStore().lastChunkVersion();
+    if (H2ChunkOrder.Chunk.startingWith(firstSector)
+        .filter(chunk -> chunk.version() != last + 1)
+        .isPresent()) {
+      throw new IOException("H2 failed to write the chunk after version " + last);
     }
     synchronized (commits) {
       if (commits.stream().anyMatch(BooleanSupplier::getAsBoolean)) {

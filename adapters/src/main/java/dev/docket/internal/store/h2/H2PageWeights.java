@@ -27,7 +27,7 @@ final class H2PageWeights {
     for (MVMap<?, ?> table : tables(store)) {
       if (H2Internals.replace(MVMap.class, "avgValSize", table, null) != null) {
         H2Internals.replace(MVMap.class, "avgKeySize", table, null);
-        H2Internals.call(Page.class, "recalculateMemory", table.getRootPage());
+        H2Internals.call(H2Internals.method(Page.class, "recalculateMemory"), table.getRootPage());
         // Setting the cache's size empties it.
         store.getFileStore().setCacheSize(store.getFileStore().getCacheSize());
       }

@@ -1,7 +1,5 @@
 package dev.docket.internal.store.h2;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -14,7 +12,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import org.h2.engine.Constants;
 import org.h2.store.fs.FilePath;
-import org.h2.store.fs.FilePathWrapper;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.slf4j.Logger;
@@ -49,7 +46,8 @@ final class H2Rewrite {
 
   /** Shuts the database down, also if the rewrite fails. */
   static void shutDown(Connection last) throws SQLException, IOException {
-    Path file = fileOf(last);
+    FilePath path = FilePath.get(H2DataSource.store(last).getFileStore().getFileName());
+    Path file = H2FilePath.onDisk(path);
     Path script = file.resolveSibling("rewrite.script");
     Path draft = file.resolveSibling("rewrite" + Constants.SUFFIX_MV_FILE);
     LOG.info(
@@ -72,25 +70,17 @@ final class H2Rewrite {
           }
         }
       } finally {
-        execute(last, "shutdown");
+        H2Shutdown.shutDown(last, "shutdown");
       }
-      force(draft);
+      try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+        written.force(true);
+      }
       Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-      if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-        force(requireNonNull(file.getParent()));
-      }
+      H2FilePath.syncFolderOf(path);
     } finally {
       Files.deleteIfExists(script);
       Files.deleteIfExists(draft);
     }
-  }
-
-  private static Path fileOf(Connection connection) throws SQLException {
-    FilePath path = FilePath.get(H2DataSource.store(connection).getFileStore().getFileName());
-    while (path instanceof FilePathWrapper) {
-      path = path.unwrap();
-    }
-    return Path.of(path.toString());
   }
 
   private static void execute(Connection connection, String sql, Path... file) throws SQLException {
@@ -99,14 +89,6 @@ final class H2Rewrite {
         statement.setString(1, file[0].toString());
       }
       statement.execute();
-    }
-  }
-
-  private static void force(Path path) throws IOException {
-    try (FileChannel channel =
-        FileChannel.open(
-            path, Files.isDirectory(path) ? StandardOpenOption.READ : StandardOpenOption.WRITE)) {
-      channel.force(true);
     }
   }
 }

@@ -5,13 +5,14 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import org.h2.jdbc.JdbcConnection;
+import org.h2.mvstore.MVStoreException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Shuts H2 down, compacting its file if that is worthwhile. Many small commits bloat the file, and
- * only a compaction at shutdown reclaims the space. It copies the live data to a new file and
- * renames that over the old one, so a kill midway loses nothing. Its time is proportional to the
+ * Shuts H2 down, compacting its file if that is worthwhile. That copies the live data to a new file
+ * and renames it over the old one, so a kill midway loses nothing. Its time is proportional to the
  * data, so it is done only for a large gain.
  */
 final class H2Shutdown {
@@ -22,19 +23,18 @@ final class H2Shutdown {
   private H2Shutdown() {}
 
   static void close(Connection last) throws SQLException {
-    if (!H2Rewrite.isDue(last)) {
-      compactAndClose(last);
-      return;
-    }
     try {
-      H2Rewrite.shutDown(last);
+      if (H2Rewrite.isDue(last)) {
+        H2Rewrite.shutDown(last);
+      } else {
+        compactAndClose(last);
+      }
     } catch (IOException failure) {
-      throw new SQLException(
-          "The database's file could not be rewritten: " + failure, "58030", failure);
+      throw H2DataSource.fileFailed(failure);
     }
   }
 
-  static void compactAndClose(Connection last) throws SQLException {
+  static void compactAndClose(Connection last) throws SQLException, IOException {
     try (Statement statement = last.createStatement()) {
       long bytes = info(statement, "FILE_SIZE");
       double live =
@@ -43,7 +43,22 @@ final class H2Shutdown {
       if (swollen) {
         LOG.info("Compacting the database's {} MB. A kill now loses nothing.", bytes / 1_000_000);
       }
-      statement.execute(swollen ? "shutdown compact" : "shutdown");
+      shutDown(last, swollen ? "shutdown compact" : "shutdown");
+    }
+  }
+
+  /** Runs a kind of shutdown, and leaves no redo log unless the last checkpoint fails. */
+  static void shutDown(Connection last, String command) throws SQLException, IOException {
+    try (Statement statement = last.createStatement()) {
+      try {
+        if (last.unwrap(JdbcConnection.class) instanceof H2Connection own && own.file() != null) {
+          own.file().durability().dropLog();
+        }
+      } catch (MVStoreException failure) {
+        throw new IOException(failure);
+      } finally {
+        statement.execute(command);
+      }
     }
   }
 

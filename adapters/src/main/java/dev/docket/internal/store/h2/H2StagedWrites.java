@@ -58,15 +58,13 @@ final class H2StagedWrites {
   }
 
   /** Makes the changes in their order, so that stopping midway is no worse than a kill. */
-  void moveTo(FileChannel file) throws IOException {
+  void moveTo(FileChannel file, H2ChunkOrder order) throws IOException {
     for (Change change : changes) {
       if (change instanceof Write write) {
-        for (int done = 0; done < write.length(); done += H2FileChannel.SLICE_BYTES) {
-          var slice =
-              ByteBuffer.allocate(Math.min(write.length() - done, H2FileChannel.SLICE_BYTES));
-          DataUtils.readFully(requireNonNull(kept), write.keptAt() + done, slice);
-          H2FileChannel.writeInSlices(file, slice, write.position() + done);
-        }
+        order.write(
+            slice(write, 0, H2ChunkOrder.SECTOR_BYTES),
+            write.position(),
+            () -> copyAllButFirstSector(write, file));
       } else if (change instanceof Truncation truncation) {
         file.truncate(truncation.size());
       }
@@ -74,6 +72,21 @@ final class H2StagedWrites {
     file.force(true);
     discard();
     path.delete(); // A kill may have left one.
+  }
+
+  private void copyAllButFirstSector(Write write, FileChannel file) throws IOException {
+    for (int done = H2ChunkOrder.SECTOR_BYTES;
+        done < write.length();
+        done += H2FileChannel.SLICE_BYTES) {
+      H2FileChannel.writeInSlices(
+          file, slice(write, done, H2FileChannel.SLICE_BYTES), write.position() + done);
+    }
+  }
+
+  private ByteBuffer slice(Write write, int start, int maxBytes) {
+    var slice = ByteBuffer.allocate(Math.min(write.length() - start, maxBytes));
+    DataUtils.readFully(requireNonNull(kept), write.keptAt() + start, slice);
+    return slice;
   }
 
   void discard() throws IOException {

@@ -1,11 +1,10 @@
 package dev.docket.internal.store.h2;
 
-import java.util.List;
 import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.ExecutorService;
 import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.WriteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds the memory that H2 needs to write its file.
@@ -17,15 +16,14 @@ import org.h2.mvstore.WriteBuffer;
  *   <li>H2 builds each large chunk in a new array. G1 does not move long texts, so a small heap may
  *       have no gap for that array even when it is half empty. One buffer is kept instead.
  *   <li>H2 stores a chunk once its changes reach a size, but leaves the undo log out of that size.
- *       In a small heap it is lowered, so that both fit the buffer.
+ *       It follows the heap, so that both fit the buffer.
  * </ul>
  */
 final class H2WriteMemory {
-  private static final List<String> EXECUTORS =
-      List.of("serializationExecutor", "bufferSaveExecutor");
   private static final int BUFFER_BYTES =
       (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8);
-  private static final long UNSAVED_BYTES = Runtime.getRuntime().maxMemory() / 64;
+  private static final int UNSAVED_BYTES =
+      (int) Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 64);
 
   private static final class KeptBuffer extends WriteBuffer {
     KeptBuffer() {
@@ -41,23 +39,29 @@ final class H2WriteMemory {
 
   private H2WriteMemory() {}
 
-  /** Waits for the chunks that are queued already. */
-  static void limit(MVStore store) {
-    var pool = new ArrayBlockingQueue<WriteBuffer>(1);
+  /**
+   * Ends H2's own threads, once they have written what is queued.
+   *
+   * @param captured runs whenever H2 has fixed what a chunk holds, and begins to serialize it
+   */
+  static void limit(MVStore store, Runnable captured) {
+    var pool =
+        new ArrayBlockingQueue<WriteBuffer>(1) {
+          private static final long serialVersionUID = 1;
+
+          @Override
+          public @Nullable WriteBuffer poll() {
+            captured.run();
+            return super.poll();
+          }
+        };
     pool.add(new KeptBuffer());
+    store.setAutoCommitDelay(0); // This waits for the threads, but would store at each commit.
+    store.setAutoCommitDelay(-1);
     store.executeFilestoreOperation(
         () -> {
-          EXECUTORS.forEach(name -> removeExecutor(store, name));
           H2Internals.replace(FileStore.class, "writeBufferPool", store.getFileStore(), pool);
-          int unsaved = (int) Math.min(store.getAutoCommitMemory(), UNSAVED_BYTES);
-          H2Internals.replace(MVStore.class, "autoCommitMemory", store, unsaved);
+          H2Internals.replace(MVStore.class, "autoCommitMemory", store, UNSAVED_BYTES);
         });
-  }
-
-  private static void removeExecutor(MVStore store, String name) {
-    if (H2Internals.replace(FileStore.class, name, store.getFileStore(), null)
-        instanceof ExecutorService executor) {
-      executor.shutdown();
-    }
   }
 }

@@ -299,7 +299,11 @@ class ErasureTest {
                   "create", "j" + n, "customer", "b", "address", n + " " + NEIGHBOUR + " Street"));
       shop.commit(NORTH, identify("a", (SUBJECT + " ").repeat(2_000)));
       shop.commit(NORTH, customer("erase", "a"));
-      Files.copy(folder.resolve("docket.mv.db"), killed.resolve("docket.mv.db"));
+      try (var files = Files.newDirectoryStream(folder, "docket.*")) {
+        for (Path file : files) {
+          Files.copy(file, killed.resolve(file.getFileName()));
+        }
+      }
     }
     assertThat(holdsSubject(killed)).isTrue();
 

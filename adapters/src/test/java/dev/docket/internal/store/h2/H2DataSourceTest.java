@@ -38,6 +38,43 @@ class H2DataSourceTest {
   }
 
   @Test
+  void aWritersCommitsNeedNoChunkEach(@TempDir Path folder) throws SQLException {
+    try (Connection writer = DataSources.of(Location.folder(folder)).getConnection()) {
+      Statement change = writer.createStatement();
+      change.execute("create table entry (id uuid primary key)");
+      writer.setAutoCommit(false);
+      long before = H2DataSource.store(writer).getCurrentVersion();
+      for (int i = 0; i < 200; i++) {
+        change.execute("insert into entry values (random_uuid())");
+        writer.commit();
+        H2DataSource.sync(writer);
+      }
+
+      assertThat(H2DataSource.store(writer).getCurrentVersion() - before).isLessThan(100);
+      H2Shutdown.close(writer);
+    }
+    assertThat(folder.toFile().list()).containsExactly("docket.mv.db");
+  }
+
+  @Test
+  void theFileStaysNearItsLiveDataUnderRandomWrites(@TempDir Path folder) throws SQLException {
+    try (Connection writer = DataSources.of(Location.folder(folder)).getConnection()) {
+      MVStore store = H2DataSource.store(writer);
+      H2Internals.replace(MVStore.class, "autoCommitMemory", store, 1 << 20);
+      Statement change = writer.createStatement();
+      change.execute("create table entry (id uuid primary key, text varchar)");
+      for (int i = 0; i < 200; i++) {
+        change.execute("insert into entry select uuid(), space(200) from system_range(1, 50)");
+        H2DataSource.sync(writer);
+        H2Compaction.step(store); // So that nothing depends on the background thread's pace.
+      }
+
+      assertThat(store.getFileStore().size()).isLessThan(4 * 200 * 50 * 250);
+      change.execute("shutdown");
+    }
+  }
+
+  @Test
   void largeChunksShareOneBuffer(@TempDir Path folder) throws SQLException {
     try (Connection writer = DataSources.of(Location.folder(folder)).getConnection()) {
       FileStore<?> file = H2DataSource.store(writer).getFileStore();
@@ -57,7 +94,6 @@ class H2DataSourceTest {
     try (Connection writer = source.getConnection();
         Connection reader = source.getConnection()) {
       Statement change = writer.createStatement();
-      change.execute("set retention_time 0");
       change.execute(
           "create table texts as select 0 x, repeat('x', 20000) t from system_range(1, 50)");
       change.execute("checkpoint");

@@ -95,7 +95,6 @@ public class H2OutOfMemoryTest {
     source = DataSources.of(Location.folder(folder));
     writer = source.getConnection();
     store = H2DataSource.store(writer);
-    store.setAutoCommitDelay(Integer.MAX_VALUE);
     writer.createStatement().execute("create table note (id int primary key, body varchar)");
     writer.setAutoCommit(false);
     insert(1, "acknowledged");

@@ -29,12 +29,14 @@ class H2ShutdownTest {
     try (var database = Database.open(Location.folder(folder));
         Connection connection = database.dedicated(List.of())) {
       DSLContext sql = database.sql(connection);
-      sql.execute("create table churn (text varchar) as select ''");
+      sql.execute("create table churn (x int, text varchar)");
       for (int i = 0; i < 40; i++) {
-        sql.execute("update churn set text = ?", i + "a".repeat(900_000));
-        connection.commit();
-        database.vendor().sync(sql);
+        sql.execute("insert into churn values (?, ?)", i, "a".repeat(900_000));
       }
+      connection.commit();
+      database.vendor().sync(sql);
+      sql.execute("delete from churn where x > 0");
+      connection.commit();
       assertThat(Files.size(file)).isGreaterThan(30_000_000);
     }
     assertThat(identity(file)).isNotEqualTo(first);

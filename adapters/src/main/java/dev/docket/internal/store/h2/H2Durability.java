@@ -1,0 +1,207 @@
+package dev.docket.internal.store.h2;
+
+import dev.docket.internal.support.Threads;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.h2.engine.SessionLocal;
+import org.h2.mvstore.MVMap;
+import org.h2.mvstore.MVStore;
+import org.h2.mvstore.WriteBuffer;
+import org.h2.mvstore.db.Store;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes commits durable. H2's only means is a checkpoint, which writes every changed page and its
+ * parents: some twenty times what a batch's rows take. So while one session alone commits and
+ * syncs, as the writer does under load, its rows go to a redo log, and checkpoints run in the
+ * background. After anything else, a sync is a checkpoint.
+ *
+ * <p>H2's file holds the number of the last record that it includes. Numbers start at random, so
+ * that no log fits another file.
+ */
+final class H2Durability {
+  private static final String LAST_RECORD = "last";
+  private static final long IDLE_SECONDS = 1;
+
+  /** The timer may wait for a session, which waits for a checkpoint to begin. */
+  private static final int THREADS = 2;
+
+  private final MVStore store;
+  private final H2RedoLog log;
+  private final H2CommitCount commits;
+  private final MVMap<String, Long> marker;
+  private final WriteBuffer unsynced = new WriteBuffer(64 << 10);
+  private final ScheduledExecutorService background =
+      Executors.newScheduledThreadPool(THREADS, Threads.named("docket-checkpoint"));
+  private final AtomicBoolean compactionDue = new AtomicBoolean();
+
+  /** Only on the thread of a background checkpoint: completed when its content is fixed. */
+  @SuppressWarnings("ThreadLocalUsage") // It belongs to this database's thread.
+  private final ThreadLocal<CompletableFuture<Boolean>> captured = new ThreadLocal<>();
+
+  private CompletableFuture<?> lastCheckpoint = CompletableFuture.completedFuture(true);
+  private long number = ThreadLocalRandom.current().nextLong();
+
+  /** The session whose commits are logged. Null if the next sync must be a checkpoint. */
+  private @Nullable SessionLocal logged;
+
+  /** What the count of commits and H2's version are, if only that session has been at work. */
+  private long expectedSteps;
+
+  private long expectedVersion;
+  private long stepsAtCheckpoint;
+  private boolean syncedLately;
+
+  H2Durability(Store engine, H2RedoLog log) {
+    store = engine.getMvStore();
+    this.log = log;
+    commits = new H2CommitCount(engine.getTransactionStore());
+    marker = store.openMap("docket.redo");
+  }
+
+  /** Replays the log on the first connection, and then starts the background work. */
+  synchronized void recover(H2Connection first) throws IOException, SQLException {
+    Long last = marker.get(LAST_RECORD);
+    if (last != null) {
+      log.replayAfter(
+          last,
+          (replayed, changes) -> {
+            H2RowChanges.apply(first.session(), changes);
+            first.commit();
+            marker.put(LAST_RECORD, replayed);
+          });
+    }
+    // No checkpoint follows yet, so that a database on a full disk can be read.
+    stepsAtCheckpoint = commits.steps();
+    var unused =
+        background.scheduleWithFixedDelay(
+            this::checkpointIfIdle, IDLE_SECONDS, IDLE_SECONDS, TimeUnit.SECONDS);
+  }
+
+  /** Called before a session that has ever synced commits. */
+  synchronized void beforeCommit(SessionLocal session) {
+    if (session.equals(logged)) {
+      logged = null;
+      if (H2RowChanges.write(session, unsynced, store.getAutoCommitMemory() / 8)) {
+        expectedSteps += H2CommitCount.STEPS_PER_COMMIT;
+        logged = session;
+      }
+    }
+  }
+
+  /** Makes durable all that any session has committed. */
+  synchronized void sync(SessionLocal session) throws IOException {
+    boolean covered = session.equals(logged) && commits.steps() == expectedSteps;
+    logged = null;
+    syncedLately = true;
+    marker.put(LAST_RECORD, ++number);
+    // A chunk that H2 stored by itself may have caught a transaction between two of its tables.
+    if (covered
+        && store.getCurrentVersion() == expectedVersion
+        && !lastCheckpoint.isCompletedExceptionally()) {
+      log.append(number, unsynced.getBuffer().flip());
+      if (isCheckpointDue()) {
+        startCheckpoint();
+      }
+    } else {
+      checkpoint();
+    }
+    unsynced.clear();
+    logged = session;
+  }
+
+  /** Leaves everything in H2's own file. */
+  synchronized void dropLog() throws IOException {
+    checkpoint();
+    log.delete();
+  }
+
+  /** Called by the thread that stores a chunk, once it has fixed what the chunk holds. */
+  void chunkCaptured() {
+    CompletableFuture<Boolean> waiting = captured.get();
+    if (waiting != null) {
+      waiting.complete(true);
+    }
+    if (compactionDue.compareAndSet(false, true)) {
+      try {
+        background.execute(this::compact);
+      } catch (RejectedExecutionException closed) {
+        // The file takes no more writes.
+      }
+    }
+  }
+
+  void close() {
+    background.shutdown();
+  }
+
+  private boolean isCheckpointDue() {
+    int enough = store.getAutoCommitMemory() / 3;
+    return (store.getUnsavedMemory() > enough || log.filled() > enough / 2)
+        && lastCheckpoint.isDone()
+        && !compactionDue.get();
+  }
+
+  /**
+   * H2 captures its tables one by one, so the session waits for that, though not for the writing.
+   */
+  private void startCheckpoint() {
+    requireStored(expectedVersion); // The log's other file is about to be overwritten.
+    var capture = new CompletableFuture<Boolean>();
+    lastCheckpoint =
+        CompletableFuture.runAsync(
+            () -> {
+              captured.set(capture);
+              store.commit();
+            },
+            background);
+    CompletableFuture.anyOf(capture, lastCheckpoint).join();
+    expectedVersion++;
+    log.turn();
+  }
+
+  private void checkpoint() {
+    logged = null;
+    long steps = commits.steps();
+    store.executeFilestoreOperation(
+        () -> {
+          store.commit();
+          expectedVersion = store.getCurrentVersion();
+          requireStored(expectedVersion);
+        });
+    lastCheckpoint = CompletableFuture.completedFuture(true);
+    expectedSteps = steps;
+    stepsAtCheckpoint = steps;
+    log.turn();
+  }
+
+  /** A write may have failed with no memory left to say so. */
+  private void requireStored(long version) {
+    if (store.getFileStore().lastChunkVersion() < version) {
+      throw new IllegalStateException("H2 failed to write its last chunk");
+    }
+  }
+
+  /** This stands in for H2's own timer, which would also fire under load. */
+  private synchronized void checkpointIfIdle() {
+    if (!syncedLately && commits.steps() != stepsAtCheckpoint) {
+      checkpoint();
+    }
+    syncedLately = false;
+  }
+
+  private void compact() {
+    try {
+      H2Compaction.step(store);
+    } finally {
+      compactionDue.set(false);
+    }
+  }
+}
