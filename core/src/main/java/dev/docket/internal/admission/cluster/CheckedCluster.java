@@ -7,11 +7,7 @@ import dev.docket.admission.Phase;
 import dev.docket.graph.CompiledGraph;
 import dev.docket.graph.GraphSpec;
 import dev.docket.internal.admission.cluster.ClusterJournal.Admitted;
-import dev.docket.internal.admission.cluster.ClusterView.IndexEntry;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +20,8 @@ public record CheckedCluster(ClusterStatus status, @Nullable Admitted admitted) 
   /** Throws {@link IllegalStateException} if the store breaks an invariant. */
   public static CheckedCluster of(ClusterView view) {
     ClusterStatus status = view.status();
-    Map<IndexEntry, ClusterChange> read = new HashMap<>();
-    Function<IndexEntry, ClusterChange> changes =
-        entry -> read.computeIfAbsent(entry, view::change);
-    Optional<ClusterJournal> latest = view.latest().map(changes).map(ClusterChange::journal);
+    Optional<ClusterChange> change = view.latest().map(view::change);
+    Optional<ClusterJournal> latest = change.map(ClusterChange::journal);
     require(
         status.equals(latest.map(ClusterJournal::status).orElse(ClusterStatus.EMPTY)),
         "its status is not that of its last journal event");
@@ -35,8 +29,16 @@ public record CheckedCluster(ClusterStatus status, @Nullable Admitted admitted) 
       return new CheckedCluster(status, null);
     }
     ClusterJournal last = latest.orElseThrow();
-    Admitted admitted = admitted(view.admissionOfRun(last.run()).map(changes), last);
-    checkSeed(view.firstOfRun(last.run()).map(changes), admitted, last);
+    // An admission starts its run, and a resubmit starts one of an earlier admission.
+    Optional<ClusterChange> first =
+        last instanceof Admitted ? change : view.firstOfRun(last.run()).map(view::change);
+    Admitted admitted =
+        admitted(
+            first
+                .filter(start -> start.journal() instanceof Admitted)
+                .or(() -> view.admissionOfRun(last.run()).map(view::change)),
+            last);
+    checkSeed(first, admitted, last);
     boolean stopped = last instanceof ClusterJournal.Stopped;
     require(
         stopped == (status.phase() == Phase.FINISHED)

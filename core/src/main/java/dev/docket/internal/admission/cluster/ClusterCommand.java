@@ -65,6 +65,11 @@ public sealed interface ClusterCommand extends AggregateCommand<ClusterOutcome> 
   }
 
   @Override
+  default boolean maySpeculate() {
+    return true;
+  }
+
+  @Override
   default long heapBytes() {
     return JsonWeight.heapBytes(request().params());
   }

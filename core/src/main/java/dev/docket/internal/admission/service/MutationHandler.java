@@ -17,17 +17,38 @@ import dev.docket.internal.admission.cluster.ClusterDecider;
 import dev.docket.internal.admission.cluster.ClusterId;
 import dev.docket.internal.admission.cluster.ClusterOutcome;
 import dev.docket.internal.admission.cluster.ClusterReceipt;
+import dev.docket.internal.admission.cluster.ClusterView;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Prepares a mutation and commits it. The graph of an apply is verified first, outside the writer.
  */
 record MutationHandler(AdmissionStore store, VerifierPool verifierPool, Clock clock) {
+
+  /**
+   * All that an apply reads, from one snapshot.
+   *
+   * @param damage why the cluster cannot be trusted, which the protocol reports after the verdict
+   */
+  private record Before(@Nullable ClusterReceipt receipt, @Nullable IllegalStateException damage) {
+    static Before in(ClusterView view, String key) {
+      Optional<ClusterReceipt> receipt = view.receipt(key);
+      try {
+        if (receipt.isEmpty()) {
+          var unused = CheckedCluster.of(view);
+        }
+        return new Before(receipt.orElse(null), null);
+      } catch (IllegalStateException damage) {
+        return new Before(null, damage);
+      }
+    }
+  }
 
   <R> CompletableFuture<R> submit(
       ClusterId cluster, Mutation<R> request, BooleanSupplier cancelled) {
@@ -48,25 +69,26 @@ record MutationHandler(AdmissionStore store, VerifierPool verifierPool, Clock cl
           cluster.tenant(), apply.graph(), verdict -> dryRun(cluster, apply, approved(verdict)));
     }
     String fingerprint = ClusterCommand.fingerprintOf(apply);
-    Optional<ClusterReceipt> earlier = store.read(cluster, view -> view.receipt(key));
-    if (earlier.isPresent()) {
+    Before before = store.read(cluster, view -> Before.in(view, key));
+    if (before.receipt() != null) {
       return completedFuture(
-          ClusterOutcome.ofUsedKey(earlier.get(), fingerprint).answer(apply.resultType()));
+          ClusterOutcome.ofUsedKey(before.receipt(), fingerprint).answer(apply.resultType()));
     }
     return verifierPool
         .verify(
             cluster.tenant(),
             apply.graph(),
-            verdict -> admit(cluster, apply, fingerprint, approved(verdict)))
+            verdict -> admit(apply, fingerprint, approved(verdict), before))
         .thenCompose(command -> store.commit(command, cancelled))
         .thenApply(outcome -> outcome.answer(apply.resultType()));
   }
 
   private AdmitGraph admit(
-      ClusterId cluster, ApplyGraph apply, String fingerprint, Verdict.Verified verified) {
-    String identity = verified.compiled().identity();
-    store.read(cluster, CheckedCluster::of); // Fails if the read model and log disagree.
-    return new AdmitGraph(apply, fingerprint, now(), verified, identity);
+      ApplyGraph apply, String fingerprint, Verdict.Verified verified, Before before) {
+    if (before.damage() != null) {
+      throw before.damage();
+    }
+    return new AdmitGraph(apply, fingerprint, now(), verified, verified.compiled().identity());
   }
 
   /** Refuses members that don't go with a dry run, and the lack of a key in any other. */

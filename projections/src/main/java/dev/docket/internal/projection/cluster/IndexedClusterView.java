@@ -10,6 +10,7 @@ import dev.docket.internal.admission.cluster.ClusterReceipt;
 import dev.docket.internal.admission.cluster.ClusterSeed;
 import dev.docket.internal.admission.cluster.ClusterView;
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.projection.engine.ReadModelVersion;
@@ -64,12 +65,16 @@ final class IndexedClusterView implements ClusterView {
 
   @Override
   public ClusterChange change(IndexEntry entry) {
-    var journal = (ClusterJournal) event(entry.sequence());
+    List<LogEntry> both = snapshot.log().stream(stream, entry.sequence() - 1, 2);
+    // A page of the log ends early at a large entry.
+    LogEntry second =
+        both.size() > 1 ? both.get(1) : snapshot.log().stream(stream, entry.sequence(), 1).get(0);
+    var journal = (ClusterJournal) LogFormat.CODEC.decode(second).payload();
     if (!entry.equals(IndexEntry.of(entry.sequence(), journal))) {
       throw new IllegalStateException(
           "The cluster index disagrees with the log. Run verify, then rebuild.");
     }
-    return new ClusterChange((ClusterSeed) event(entry.sequence() - 1), journal);
+    return new ClusterChange((ClusterSeed) LogFormat.CODEC.decode(both.get(0)).payload(), journal);
   }
 
   @Override
@@ -109,10 +114,6 @@ final class IndexedClusterView implements ClusterView {
   public List<IndexEntry> entriesOfRun(long run, long afterCursor, int limit) {
     String clauses = "and run = ? and last_cursor > ? order by stream, run, last_cursor, sequence";
     return select(clauses, limit, run, afterCursor);
-  }
-
-  private Object event(long sequence) {
-    return LogFormat.CODEC.decode(snapshot.log().stream(stream, sequence, 1).get(0)).payload();
   }
 
   private Optional<IndexEntry> first(String clauses, Object... parameters) {
