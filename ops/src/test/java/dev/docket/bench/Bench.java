@@ -37,7 +37,10 @@ public final class Bench {
         logs       four logs against one, and the cost of 16 logs and of 10,000 tenants;
                    JAVA_OPTS=-Donly=slow (or logs, tenants) runs one
         verifier   graphs at the node ceiling
-        h2         the data folder after 200,000 requests
+        h2         the data folder during and after 200,000 transfers; JAVA_OPTS=-Dtransfers=50000 runs fewer
+        load       two files of 200,000 rows, against a tenth;
+                   JAVA_OPTS=-Drows=50000 runs fewer, and -Donly=h2 (or postgres) one
+        admission  one client's apply against its transfer
         heap       each tool that reads the whole log, at a million events with 256 MB
         texts      1,000 texts of 900 KB from 64 clients, into a server with 256 MB;
                    JAVA_OPTS=-Donly=h2 (or h2-search, postgres, postgres-search) runs one set-up
@@ -75,6 +78,8 @@ public final class Bench {
           "start",
           "verifier",
           "h2",
+          "load",
+          "admission",
           "heap",
           "texts",
           "files",
@@ -147,6 +152,12 @@ public final class Bench {
       }
       if (parts.contains("h2")) {
         H2Bench.run();
+      }
+      if (parts.contains("load")) {
+        LoadBench.run(postgres);
+      }
+      if (parts.contains("admission")) {
+        AdmissionBench.run(postgres);
       }
       if (parts.contains("heap")) {
         HeapBench.run(postgres);
