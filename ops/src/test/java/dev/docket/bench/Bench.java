@@ -16,7 +16,9 @@ public final class Bench {
   private static final String USAGE =
       """
       Usage: ops/docket bench [--json] [PART...]
-        transfer   Docket against hand-written Axon and plain JDBC (the default; about 4 minutes)
+        transfer   Docket against hand-written Axon and plain JDBC, over HTTP, on H2, and with a million
+                   accounts (the default; about 9 minutes); JAVA_OPTS=-Donly=peer (or setups, cold)
+                   runs one, and -Daccounts=200000, -Dturns=2 (of warming up) and -Drounds=5 shorten it
         log        rebuild, replay, and costs at 100,000 events against a million
         growth     long histories, large collections and deep pages
         queries    pages and searches at a million rows (200,000 on H2) against a tenth,

@@ -25,7 +25,7 @@ import java.util.concurrent.CompletableFuture;
  * records of them.
  */
 final class LargeDocketLedger implements BenchmarkLedger {
-  private static final int ACCOUNTS_PER_COMMAND = 500;
+  private static final int ACCOUNTS_PER_COMMAND = 100;
   private static final int COMMANDS_IN_FLIGHT = 4;
 
   private final DocketLedger ledger;

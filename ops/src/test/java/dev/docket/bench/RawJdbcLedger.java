@@ -8,6 +8,7 @@ import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.store.SampleBlocks;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.PreparedStatement;
@@ -92,6 +93,7 @@ final class RawJdbcLedger implements BenchmarkLedger {
       holdings = "f" + customer.fields().get("holdings").id();
     }
     Arrays.setAll(accountKeys, n -> random(STREAM_KEY_BYTES));
+    Arrays.stream(accountKeys).forEach(key -> key[0] &= Byte.MAX_VALUE);
     writer.setDaemon(true);
     writer.start();
   }
@@ -162,7 +164,7 @@ final class RawJdbcLedger implements BenchmarkLedger {
         add(block, position, like.events(), like.size(), like.types(), like.link(), like.data());
         Set<Integer> indexed = new HashSet<>();
         for (Waiting transfer : transfers) {
-          add(stream, random(STREAM_KEY_BYTES), 0L, position);
+          add(stream, recordKey(), 0L, position);
           add(receipt, random(32), position);
           for (int n : List.of(transfer.from(), transfer.to())) {
             if (indexed.add(n)) {
@@ -200,6 +202,12 @@ final class RawJdbcLedger implements BenchmarkLedger {
       }
       connection.commit();
     }
+  }
+
+  /** It starts with a set bit and the time, as Docket's do. */
+  private static byte[] recordKey() {
+    long start = Long.MIN_VALUE | System.currentTimeMillis() << 16;
+    return ByteBuffer.wrap(random(STREAM_KEY_BYTES)).putLong(start).array();
   }
 
   private static byte[] random(int length) {

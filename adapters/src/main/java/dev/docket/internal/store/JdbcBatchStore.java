@@ -10,7 +10,6 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.log.LoggedEvent;
-import dev.docket.internal.log.StoredAs;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.writer.AggregateCache;
 import dev.docket.internal.log.writer.BatchStore;
@@ -229,9 +228,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   private void requireInFormat(Object event) {
-    StoredAs name = LogFormat.CODEC.nameOf(event.getClass());
-    if (name.sinceFormat() > models.catalog().format()) {
-      throw new IllegalStateException(name.value() + " is newer than the format in force");
+    if (LogFormat.CODEC.sinceFormat(event.getClass()) > models.catalog().format()) {
+      throw new IllegalStateException(
+          LogFormat.CODEC.nameOf(event.getClass()).value() + " is newer than the format in force");
     }
   }
 
@@ -334,13 +333,15 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
 
   /**
    * The next head's {@link LogHead#trailsAfter}. A batch that has used the connection may have
-   * written some of its rows, so it writes them all.
+   * written some of its rows, so it writes them all. So does one that has prefetched: its rows are
+   * unlikely to change again soon, and a large write would hold up the next batches.
    */
   private long trailAfterBatch() {
     long held = base.trails() ? base.trailsAfter() : base.position();
     boolean behind =
         writeBehind.allows(position() - held)
             && session().connection().isUnused()
+            && session().prefetching().isUnused()
             && models.mayWriteBehind();
     return behind || models.hasBacklog() ? held : 0;
   }

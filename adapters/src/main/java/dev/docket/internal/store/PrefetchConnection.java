@@ -38,6 +38,10 @@ final class PrefetchConnection implements AutoCloseable {
     checked = false;
   }
 
+  boolean isUnused() {
+    return !checked;
+  }
+
   /** This connection if it can serve, and otherwise the writer's, which waits for the lock. */
   DSLContext sql() {
     if (expected.isEmpty() || refused || !writer.isUnused()) {

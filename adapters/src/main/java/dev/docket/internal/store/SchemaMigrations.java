@@ -100,7 +100,12 @@ final class SchemaMigrations {
             requireNonNull(SchemaMigrations.class.getResourceAsStream("derived-tables.sql"));
         Statement statement = connection.createStatement()) {
       String text = requireNonNull(vendor.migrationPlaceholders().get("text"));
-      statement.execute(new String(script.readAllBytes(), UTF_8).replace("${text}", text));
+      statement.execute(
+          new String(script.readAllBytes(), UTF_8)
+              .replace("${text}", text)
+              .replace(
+                  "${roomForUpdates}",
+                  vendor == DatabaseVendor.H2 ? "" : "with (fillfactor = 80)"));
     }
   }
 

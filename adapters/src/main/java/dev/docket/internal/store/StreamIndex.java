@@ -2,6 +2,7 @@ package dev.docket.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
@@ -14,12 +15,14 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The table {@code docket_stream}, which says in which blocks each stream has entries. It is
@@ -37,6 +40,13 @@ final class StreamIndex {
   /** With its length byte, PostgreSQL stores this in 16 bytes and adds no padding. */
   private static final int KEY_BYTES = 15;
 
+  private static final String RECORDS = StoredRecord.KIND + "/";
+
+  /** A version 7 UUID starts with its time, as 12 hexadecimal digits with a hyphen after eight. */
+  private static final int TIME_DIGITS = 12;
+
+  private static final int DIGITS_BEFORE_HYPHEN = 8;
+
   private static final BulkWrite<Row> INSERT = insertInto(TABLE);
 
   /** The last row at or before a sequence, which may reach it, and those up to another. */
@@ -45,7 +55,7 @@ final class StreamIndex {
           + "(select max(sequence) from docket_stream where stream = ? and sequence > ? and sequence <= ?), ?)";
 
   /**
-   * @param stream the start of the SHA-256 of the stream's name
+   * @param stream the {@link #key} of the stream's name
    * @param sequence of the stream's first entry in the block
    * @param position of the block
    */
@@ -199,7 +209,30 @@ final class StreamIndex {
             new ColumnBinding<>("position", SqlType.INTEGER, Row::position)));
   }
 
+  /**
+   * The start of the name's SHA-256, with a first bit of 0. A record's key starts with a 1 and the
+   * time in its id instead, so each new record's row goes at the end of the index.
+   */
   static byte[] key(String stream) {
-    return Arrays.copyOf(Sha256.of(stream.getBytes(UTF_8)), KEY_BYTES);
+    byte[] key = Arrays.copyOf(Sha256.of(stream.getBytes(UTF_8)), KEY_BYTES);
+    byte[] time = stream.startsWith(RECORDS) ? timeOf(stream, stream.lastIndexOf('/') + 1) : null;
+    if (time == null) {
+      key[0] &= Byte.MAX_VALUE;
+    } else {
+      System.arraycopy(time, 0, key, 0, time.length);
+      key[0] |= Byte.MIN_VALUE;
+    }
+    return key;
+  }
+
+  /** Null unless the id starts as a UUID does. A caller may look for a record of any id. */
+  private static byte @Nullable [] timeOf(String stream, int id) {
+    int hyphen = id + DIGITS_BEFORE_HYPHEN;
+    int end = id + TIME_DIGITS + 1;
+    if (stream.length() < end || stream.charAt(hyphen) != '-') {
+      return null;
+    }
+    String digits = stream.substring(id, hyphen) + stream.substring(hyphen + 1, end);
+    return digits.chars().allMatch(HexFormat::isHexDigit) ? HexFormat.of().parseHex(digits) : null;
   }
 }

@@ -24,7 +24,7 @@ create table if not exists docket_snapshot (
   type     ${text} not null,
   revision integer not null,
   payload  bytea not null
-);
+) ${roomForUpdates};
 
 create table if not exists docket_trailing_model (
   name        ${text} primary key,

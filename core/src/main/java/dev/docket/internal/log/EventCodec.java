@@ -28,9 +28,13 @@ public final class EventCodec {
 
   private final Map<String, Class<?>> classes = new HashMap<>();
   private final Map<Class<?>, StoredAs> names = new HashMap<>();
+  private final Map<Class<?>, Encoding> encodings = new HashMap<>();
   private final Map<Revision, Upcaster> upcasters = new HashMap<>();
 
   private record Revision(String type, int number) {}
+
+  /** A type's {@link StoredAs}, whose own accessors are reflective. */
+  private record Encoding(String type, int revision, int sinceFormat) {}
 
   /** The log holds an event that this version of Docket cannot read. */
   public static final class UnknownEventException extends RuntimeException {
@@ -51,6 +55,8 @@ public final class EventCodec {
   private void addType(Class<?> type) {
     StoredAs name = requireNonNull(type.getAnnotation(StoredAs.class), type.getName());
     names.put(type, name);
+
+    encodings.put(type, new Encoding(name.value(), name.revision(), name.sinceFormat()));
     if (classes.put(name.value(), type) != null) {
       throw new IllegalArgumentException("Two events are stored as " + name.value());
     }
@@ -86,18 +92,27 @@ public final class EventCodec {
         : Optional.empty();
   }
 
+  /** The oldest format that may hold events of a type. */
+  public int sinceFormat(Class<?> type) {
+    return encodingOf(type).sinceFormat();
+  }
+
+  private Encoding encodingOf(Class<?> type) {
+    return requireNonNull(encodings.get(type), type::getName);
+  }
+
   /** Encodes an event as the entry that follows {@code previousLink}. */
   public LogEntry encode(LoggedEvent event, byte[] previousLink) {
-    StoredAs name = nameOf(event.payload().getClass());
+    Encoding encoding = encodingOf(event.payload().getClass());
     return new LogEntry(
             event.position(),
             event.stream().encode(),
             event.sequence(),
-            name.value(),
-            name.revision(),
+            encoding.type(),
+            encoding.revision(),
             event.tenant(),
             LogEntry.micros(event.time()),
-            Json.bytes(event.metadata()),
+            event.metadata().toBytes(),
             encodePayload(event.payload()),
             previousLink)
         .chainedTo(previousLink);

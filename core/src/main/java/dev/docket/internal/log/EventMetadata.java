@@ -1,7 +1,9 @@
 package dev.docket.internal.log;
 
 import dev.docket.internal.json.Json;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,12 +17,23 @@ public record EventMetadata(@Nullable Origin origin, int left, @Nullable String 
   /** The key under which an Axon message carries {@link #record}. */
   public static final String RECORD = "record";
 
+  /** By {@link #left}, the JSON of the commonest metadata, which has nothing else. */
+  private static final List<byte[]> PLAIN =
+      IntStream.range(0, 16).mapToObj(left -> Json.bytes(new EventMetadata(left, null))).toList();
+
   public EventMetadata(int left, @Nullable String record) {
     this(null, left, record);
   }
 
   public static EventMetadata of(LogEntry entry) {
     return Json.MAPPER.readValue(entry.metadata(), EventMetadata.class);
+  }
+
+  /** Its JSON, in an array that must not be changed. */
+  byte[] toBytes() {
+    return origin == null && record == null && left < PLAIN.size()
+        ? PLAIN.get(left)
+        : Json.bytes(this);
   }
 
   /** As an Axon message carries it. */

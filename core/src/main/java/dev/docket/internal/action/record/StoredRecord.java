@@ -33,8 +33,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record StoredRecord(String recordId, List<Attempt> attempts, long position) {
 
+  public static final String KIND = "action";
+
   public static StreamId stream(String tenant, String recordId) {
-    return StreamId.of("action", tenant, recordId);
+    return StreamId.of(KIND, tenant, recordId);
   }
 
   public static Optional<StoredRecord> read(LogReader log, String tenant, String recordId) {

@@ -19,6 +19,7 @@ public final class RowCache {
   private final Map<String, Long> generations = new HashMap<>();
 
   private long bytes;
+  private long admitted;
 
   private record Cached(Optional<Row> row, long generation, long bytes) {}
 
@@ -44,6 +45,7 @@ public final class RowCache {
             + row.map(Row::heapBytes).orElse(0L);
     Cached replaced = entries.put(key, new Cached(row, generation(key), weight));
     bytes += weight - (replaced == null ? 0 : replaced.bytes());
+    admitted += replaced == null || replaced.generation() != generation(key) ? 1 : 0;
     Iterator<Cached> eldest = entries.values().iterator();
     while (bytes > maxBytes && entries.size() > 1) {
       bytes -= eldest.next().bytes();
@@ -55,6 +57,11 @@ public final class RowCache {
   boolean knows(RowKey key) {
     Cached cached = entries.get(key);
     return cached != null && cached.generation() == generation(key);
+  }
+
+  /** How many entries it has been given that it did not have. */
+  long admitted() {
+    return admitted;
   }
 
   long maxBytes() {

@@ -25,6 +25,9 @@ final class RowLoader {
   /** One call may replace one part in this many of the cache. */
   private static final int CACHE_PARTS = 4;
 
+  /** After this many calls in which the cache lacked no row, looking for missing ones is wasted. */
+  private static final int MAX_QUIET_CALLS = 64;
+
   private final Program program;
   private final StoredInstances stored;
   private final RowCache cache;
@@ -32,12 +35,22 @@ final class RowLoader {
   /** By entity, the refs that lead to a rollup. */
   private final Map<String, List<Field>> parentRefs = new HashMap<>();
 
+  private long admitted = -1;
+  private int quietCalls;
+
   private record Table(String tenant, String entity) {}
 
   RowLoader(Program program, StoredInstances stored, RowCache cache) {
     this.program = program;
     this.stored = stored;
     this.cache = cache;
+  }
+
+  /** Asked before each group of requests: whether the cache has lacked a row lately. */
+  boolean isWorthwhile() {
+    quietCalls = cache.admitted() == admitted ? Math.min(quietCalls + 1, MAX_QUIET_CALLS) : 0;
+    admitted = cache.admitted();
+    return quietCalls < MAX_QUIET_CALLS;
   }
 
   /** Caches the rows, or that there are none. */

@@ -49,12 +49,11 @@ final class SearchTermWriter {
   long heapBytes(PendingRow row) {
     long terms = 0;
     for (TableColumn column : columns) {
-      Object before = before(column, row);
-      Object after = column.valueOf(row.tenant(), row.row());
-      terms +=
-          Objects.equals(before, after)
-              ? 0
-              : SearchTerms.estimate(before) + SearchTerms.estimate(after);
+      if (row.stored() == null || column.differs(row.stored(), row.row())) {
+        terms +=
+            SearchTerms.estimate(before(column, row))
+                + SearchTerms.estimate(column.valueOf(row.tenant(), row.row()));
+      }
     }
     return terms * POSTING_BYTES;
   }
