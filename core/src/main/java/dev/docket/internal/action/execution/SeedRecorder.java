@@ -58,6 +58,9 @@ final class SeedRecorder implements State, ExternalChecks {
 
   private static final long MAX_CHARACTERS_READ = 8 << 20;
 
+  /** Fewer are served as quickly by a query for each read. */
+  private static final int MANY_COMMANDS = 4;
+
   private final ExecutionView view;
   private final Program program;
   private final State state;
@@ -91,6 +94,9 @@ final class SeedRecorder implements State, ExternalChecks {
     this.externalChecks = externalChecks;
     this.request = request;
     this.sender = Uploads.Owner.of(request.actor(), request.request().source());
+    if (request.commands().size() >= MANY_COMMANDS) {
+      state.expect(new PayloadReads(program, request, state.language()));
+    }
   }
 
   /**

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * a seed or the history tables, and must not change while a decision runs.
  */
 public interface State {
+  /** Announces reads, so that a few queries can serve them all. It serves one decision only. */
+  default void expect(ExpectedReads reads) {}
+
   /** The instance, or its tombstone. Empty only if the id was never used. */
   Optional<Row> find(Entity entity, String id);
 

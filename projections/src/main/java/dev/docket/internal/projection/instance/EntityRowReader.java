@@ -19,8 +19,10 @@ import dev.docket.internal.projection.table.TableColumn;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
@@ -93,8 +95,7 @@ public final class EntityRowReader {
 
     int pageRows = pageRows();
     for (int from = 0; from < ids.size(); from += pageRows) {
-      String[] page =
-          ids.stream().skip(from).limit(pageRows).map(this::text).toArray(String[]::new);
+      String[] page = texts(ids.subList(from, Math.min(ids.size(), from + pageRows)));
       JdbcStatements.query(sql, selectEach, this::row, page, text(tenant)).forEach(action);
     }
   }
@@ -188,6 +189,47 @@ public final class EntityRowReader {
         result -> text(result, 1),
         EntityTable.tenantDigest(tenant, digest),
         limit);
+  }
+
+  /** Those of the ids that have no row. Only PostgreSQL takes this and the next two. */
+  Set<String> unused(String tenant, List<String> ids) {
+    return unmatched(ids, "id = key and tenant = ?", "text", texts(ids), text(tenant));
+  }
+
+  /** Those of the ids that no row's ref names. */
+  Set<String> unreferenced(String tenant, Field ref, List<String> ids) {
+    String condition =
+        table.columnsOf(ref).column() + " = key and tenant = ? order by born limit 1";
+    return unmatched(ids, condition, "text", texts(ids), text(tenant));
+  }
+
+  /** Those of the digests that have no holder. */
+  Set<String> unheld(String tenant, UniqueKey key, List<String> digests) {
+    Object stored =
+        digests.stream().map(one -> EntityTable.tenantDigest(tenant, one)).toArray(byte[][]::new);
+    return unmatched(digests, table.digestColumn(key) + " = key", "bytea", stored);
+  }
+
+  /**
+   * The first parameter holds the keys as they are stored. The offset keeps the planner from making
+   * a join, for which it might scan the table.
+   */
+  private Set<String> unmatched(
+      List<String> keys, String condition, String keyType, Object... parameters) {
+    Set<String> unmatched = new HashSet<>(keys);
+    JdbcStatements.query(
+            sql,
+            "select place from unnest(?::%s[]) with ordinality wanted(key, place),"
+                    .formatted(keyType)
+                + " lateral (select 1 from %s where %s offset 0) found".formatted(name, condition),
+            row -> keys.get(row.getInt(1) - 1),
+            parameters)
+        .forEach(unmatched::remove);
+    return unmatched;
+  }
+
+  private String[] texts(List<String> values) {
+    return values.stream().map(this::text).toArray(String[]::new);
   }
 
   /** A tenant's rows after an id, tombstones included. */

@@ -8,6 +8,7 @@ import dev.docket.internal.action.instance.InstanceEvent;
 import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.ActionJournal;
+import dev.docket.internal.action.state.ExpectedReads;
 import dev.docket.internal.action.state.RowStore;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
@@ -309,9 +310,16 @@ public final class InstanceProjector implements Projector {
 
   private final class TenantState implements State {
     private final String tenant;
+    private final DecisionReads reads;
 
     TenantState(String tenant) {
       this.tenant = tenant;
+      reads = new DecisionReads(stored, tenant);
+    }
+
+    @Override
+    public void expect(ExpectedReads expected) {
+      reads.expect(expected);
     }
 
     @Override
@@ -332,7 +340,7 @@ public final class InstanceProjector implements Projector {
           superseded += row.stored() != null && id.equals(row.stored().get(ref)) ? 1 : 0;
         }
       }
-      for (Row row : stored.table(entity).referring(tenant, ref, id, limit + superseded)) {
+      for (Row row : reads.referring(entity, ref, id, limit + superseded)) {
         if (!unwritten.containsKey(key(entity, row.id()))) {
           rows.add(row);
         }
@@ -359,7 +367,7 @@ public final class InstanceProjector implements Projector {
 
     @Override
     public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
-      return holders.holder(tenant, entity, key, digest);
+      return holders.holder(tenant, entity, key, digest, reads);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableColumn;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class SearchTermWriter {
   private static final int POSTING_BYTES = 128;
+
+  private static final Comparator<Posting> INDEX_ORDER =
+      Comparator.comparing(Posting::field).thenComparing(Posting::term);
 
   private final DSLContext sql;
   private final List<TableColumn> columns;
@@ -75,6 +79,7 @@ final class SearchTermWriter {
         }
       }
     }
+    added.sort(INDEX_ORDER); // Neighbours then find their pages in the processor's cache.
     delete.write(sql, removed);
     insert.write(sql, added);
   }

@@ -1,6 +1,7 @@
 package dev.docket.internal.projection.instance;
 
 import dev.docket.blueprint.UniqueKey;
+import dev.docket.internal.action.state.ExpectedReads;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
@@ -69,15 +70,21 @@ public final class StoredInstances {
   }
 
   public State state(String tenant) {
+    var reads = new DecisionReads(this, tenant);
     return new State() {
       @Override
+      public void expect(ExpectedReads expected) {
+        reads.expect(expected);
+      }
+
+      @Override
       public Optional<Row> find(Entity entity, String id) {
-        return table(entity).find(tenant, id);
+        return reads.find(entity, id);
       }
 
       @Override
       public List<Row> referring(Entity entity, Field ref, String id, int limit) {
-        return table(entity).referring(tenant, ref, id, limit);
+        return reads.referring(entity, ref, id, limit);
       }
 
       @Override
@@ -92,7 +99,7 @@ public final class StoredInstances {
 
       @Override
       public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
-        return table(entity).holders(tenant, key, digest, 1).stream().findFirst();
+        return reads.holders(entity, key, digest, 1).stream().findFirst();
       }
 
       @Override

@@ -46,14 +46,10 @@ final class UniqueHolders {
     this.pending = pending;
   }
 
-  Optional<String> holder(String tenant, Entity entity, UniqueKey key, String digest) {
+  Optional<String> holder(
+      String tenant, Entity entity, UniqueKey key, String digest, DecisionReads reads) {
     int limit = pending.apply(entity).size() + 1;
-    return holder(
-        tenant,
-        entity,
-        key,
-        digest,
-        () -> stored.table(entity).holders(tenant, key, digest, limit));
+    return holder(tenant, entity, key, digest, () -> reads.holders(entity, key, digest, limit));
   }
 
   Optional<String> lookUp(String tenant, Entity entity, UniqueKey key, String digest) {
@@ -64,7 +60,7 @@ final class UniqueHolders {
             value -> stored.table(entity).holders(tenant, key, digest, 2));
     // Instances from before the key was declared may share a value.
     return cached.size() > 1
-        ? holder(tenant, entity, key, digest)
+        ? holder(tenant, entity, key, digest, new DecisionReads(stored, tenant))
         : holder(tenant, entity, key, digest, () -> cached);
   }
 
