@@ -34,7 +34,7 @@ final class CommerceBench {
   private static final int CLIENTS = 32;
   private static final int CUSTOMERS = 2_000;
   private static final Duration ROUND = Duration.ofSeconds(2);
-  private static final Duration WARM_UP = Duration.ofSeconds(Long.getLong("warm", 30));
+  private static final Duration WARM_UP = Duration.ofSeconds(Long.getLong("warm", 60));
   private static final Pattern SUBJECT = Pattern.compile("Subject: Invoice (\\S+)");
 
   private final Map<String, CompletableFuture<Boolean>> mailed = new ConcurrentHashMap<>();
