@@ -20,12 +20,16 @@ export function fileInput(accept) {
   return input;
 }
 
+/** @param {string[]} mediaTypes of which a short one is said as people do: `application/pdf` is PDF */
+export const fileKinds = (mediaTypes) =>
+  listed(mediaTypes.map((type) => /\/(\w{3,4})$/.exec(type)?.[1]?.toUpperCase() ?? type));
+
 /**
  * @param {string[] | undefined} mediaTypes
  * @param {number} maxBytes
  */
 export const fileHelp = (mediaTypes, maxBytes) =>
   t("{types}, up to {size}", {
-    types: listed(mediaTypes ?? []) || t("Any file"),
+    types: fileKinds(mediaTypes ?? []) || t("Any file"),
     size: size(maxBytes),
   });

@@ -3,12 +3,12 @@ import { Intent } from "../protocol/intent.js";
 import { openDialog, submitButton } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { listed } from "../ui/format.js";
-import { t, translated } from "../ui/messages.js";
+import { t } from "../ui/messages.js";
 import { button, notice } from "../ui/parts.js";
 import { afterPause, later } from "../ui/region.js";
 import { toast } from "../ui/toast.js";
 import { unknownOutcome } from "../ui/unanswered.js";
-import { refusalNotice } from "./refusal.js";
+import { reasonOf, refusalNotice } from "./refusal.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -222,7 +222,7 @@ class Form {
       if (!this.#lock()) {
         this.#refuse(failure, true);
         if (!this.dialog.open) {
-          toast("bad", `${title}: ${translated(problemOf(failure).message)}`);
+          toast("bad", `${title}: ${reasonOf(this.catalog, problemOf(failure))}`);
         }
       }
     }

@@ -1,9 +1,10 @@
 // The protocol words a field's fault in English, after the field's path in the payload. A form
 // shows it beside a label, in the user's language.
 
-import { choiceLabel, listed, size } from "../ui/format.js";
+import { choiceLabel, listed, size, words } from "../ui/format.js";
 import { t, translated } from "../ui/messages.js";
 import { number } from "../ui/numbers.js";
+import { fileKinds } from "./file-input.js";
 
 /** @type {[RegExp, (value: string) => string][]} */
 const RULES = [
@@ -57,7 +58,7 @@ const RULES = [
   ],
   [
     /^must be of type (.*)$/,
-    (types) => t("Choose a file of the type {types}.", { types: listed(types.split(" or ")) }),
+    (types) => t("Choose a file of the type {types}.", { types: fileKinds(types.split(" or ")) }),
   ],
   [/^must match /, () => t("This is not in the expected form.")],
   [/^must not hold U\+0000/, () => t("This holds a character that cannot be stored.")],
@@ -98,7 +99,7 @@ export function inputLabel(inputs, path) {
   const [, name, index, rest] = /^([^.[]*)(?:\[(\d+)\])?\.?(.*)$/.exec(path) ?? [];
   const input = inputs.find((each) => each.name === name);
   if (!input) {
-    return path === "id" ? t("Id") : path;
+    return path === "id" ? t("Id") : words(path);
   }
   const label = index ? `${input.label} ${number(Number(index) + 1)}` : input.label;
   return rest ? `${label} · ${inputLabel(input.of?.fields ?? [], rest)}` : label;

@@ -69,7 +69,7 @@ export class Shell {
   drawUnanswered() {
     fill(
       this.#unanswered,
-      unansweredRequests(this.catalog.actor, () => this.#drawPage()),
+      unansweredRequests(this.catalog, () => this.#drawPage()),
     );
   }
 

@@ -1,17 +1,20 @@
+import { reasonOf } from "../forms/refusal.js";
 import { problemOf } from "../protocol/http.js";
 import { Intent } from "../protocol/intent.js";
 import { h } from "./dom.js";
-import { t, translated } from "./messages.js";
+import { t } from "./messages.js";
 import { button, notice } from "./parts.js";
 import { toast } from "./toast.js";
 
+/** @import { Catalog } from "../protocol/catalog.js" */
+
 /**
  * A notice for each request of this user whose outcome is unknown.
- * @param {Actor} actor
+ * @param {Catalog} catalog
  * @param {() => unknown} settled
  */
-export const unansweredRequests = (actor, settled) =>
-  Intent.unanswered(actor).map((intent) => {
+export const unansweredRequests = (catalog, settled) =>
+  Intent.unanswered(catalog.actor).map((intent) => {
     const request = intent.sent?.label ?? "";
     async function again() {
       try {
@@ -19,7 +22,7 @@ export const unansweredRequests = (actor, settled) =>
         toast("good", t("{request}: done.", { request }));
         settled();
       } catch (failure) {
-        toast("bad", `${request}: ${translated(problemOf(failure).message)}`);
+        toast("bad", `${request}: ${reasonOf(catalog, problemOf(failure))}`);
       }
     }
     return notice(
