@@ -151,5 +151,6 @@ test("a report is built, drawn and downloaded, and a declared one names its band
   await page.setViewportSize({ width: 360, height: 740 });
   await ui.go("work/billing.invoice?view=aged");
   await expect(ui.rows.filter({ hasText: "61 days and over" })).toHaveCount(1);
+  await expect(ui.rows.filter({ hasText: "31 to 60 days" }).first()).toBeVisible();
   await ui.expectNoSidewaysScrolling();
 });

@@ -141,7 +141,7 @@ test("each fault of a field is put in the console's own words", async ({ page, u
     [{ payee: " " }, "Payee: This is required."],
     [{ payee: "a" }, "Payee: Enter at least 2 characters."],
     [{ payee: "a".repeat(21) }, "Payee: Enter at most 20 characters."],
-    [{ code: "a" }, "Code: This is not in the expected form."],
+    [{ code: "a" }, "Code: This must have the form [A-Z]+."],
     [{ code: "A" }, "Another has the same values in: Code."],
     [{ amount: "x" }, "Amount: Enter a number, such as 12.50."],
     [{ amount: "0" }, "Amount: Enter at least 0.5."],

@@ -26,7 +26,8 @@ export const test = base.extend({
       ),
     );
     page.on("request", (request) => {
-      if (!/^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url())) {
+      // The browser's own PDF viewer loads its parts from chrome: addresses.
+      if (!/^((blob:)?http:\/\/127\.0\.0\.1:|chrome(-extension)?:)/.test(request.url())) {
         faults.push(request.url());
       }
     });

@@ -13,7 +13,7 @@ export async function failingNetwork(page) {
   const attempts = new Map();
   let calls = 0;
   await page.route(
-    ({ pathname }) => !SIGN_IN.test(pathname),
+    ({ protocol, pathname }) => protocol === "http:" && !SIGN_IN.test(pathname),
     async (route) => {
       const request = route.request();
       const path = new URL(request.url()).pathname;

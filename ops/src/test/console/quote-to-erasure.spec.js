@@ -83,7 +83,9 @@ test("a sale goes from quote to erasure on a failing network, and nothing happen
     await ui.as("ada");
     await open("Invoice", CUSTOMER);
     await take("Issue");
-    await expect(ui.fact("PDF")).toContainText(".pdf");
+    await ui.fact("PDF").getByRole("button").click();
+    await expect(ui.dialog.locator("iframe")).toHaveAttribute("title", /^Invoice .*pdf$/);
+    await ui.button("Close", ui.dialog).click();
     await take("Record a payment", { Amount: "100" });
     await expect(ui.fact("Due")).toHaveText("23.00");
     await open("Invoice");
@@ -110,14 +112,16 @@ test("a sale goes from quote to erasure on a failing network, and nothing happen
 
   await test.step("the privacy officer erases the customer", async () => {
     await ui.as("pat");
-    await open("Customer", CUSTOMER);
+    await open("Personal data");
+    await ui.field("Name or id", page).fill(CUSTOMER);
+    await ui.field("Name or id", page).press("Enter");
+    await expect(ui.title).toHaveText(CUSTOMER);
     await take("Erase");
-    await expect(ui.fact("Email")).toHaveText("—");
+    await expect(ui.title).toContainText("Unnamed");
   });
 
   await test.step("the auditor finds each step once, and nothing personal", async () => {
     await ui.as("audrey");
-    await ui.button("Show the report").click();
     await expect(ui.section("Personal data")).toContainText("No personal values are held");
     const { records } = await ui.get(`audit/records?limit=100&from=${began.toJSON()}`);
     const sent = records.filter(({ source, dryRun }) => source === "console" && !dryRun).reverse();
@@ -141,6 +145,8 @@ test("a sale goes from quote to erasure on a failing network, and nothing happen
   await test.step("the operator verifies the log", async () => {
     await ui.as("otto");
     await open("Maintenance");
+    await ui.button("Verify the log").click();
+    await expect(ui.section("Verify")).toContainText("No answer came");
     await ui.button("Verify the log").click();
     await expect(ui.section("Verify")).toContainText("The log is intact");
   });

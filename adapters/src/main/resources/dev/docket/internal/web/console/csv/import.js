@@ -1,6 +1,6 @@
 // Each row's id is made from the file, so importing it again creates only what is missing.
 
-import { fileInput } from "../forms/file-input.js";
+import { contentOf, fileInput } from "../forms/file-input.js";
 import { openForm } from "../forms/form.js";
 import { reasonOf } from "../forms/refusal.js";
 import { post, problemOf, Refusal } from "../protocol/http.js";
@@ -85,7 +85,7 @@ const leftOut = ({ present: { length: count } }) =>
 class Import {
   #file = fileInput(".csv,.tsv,.txt");
   #decimal = select([
-    ["", "—"],
+    ["", t("Either way")],
     [".", "1,234.5"],
     [",", "1.234,5"],
   ]);
@@ -213,7 +213,7 @@ class Import {
     const targets = [...this.inputs, { name: "id", label: t("Id") }];
     const targetOf = (/** @type {string} */ heading) =>
       targets.find(({ name, label }) => [name, label].map(folded).includes(folded(heading)));
-    const { headings, rows } = readSheet(await file.arrayBuffer(), (heading) =>
+    const { headings, rows } = readSheet(await contentOf(file), (heading) =>
       Boolean(targetOf(heading)),
     );
     if (rows.length === 0 || rows.length > MAX_ROWS) {

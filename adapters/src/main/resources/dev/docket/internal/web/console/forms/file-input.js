@@ -20,6 +20,15 @@ export function fileInput(accept) {
   return input;
 }
 
+/**
+ * A browser refuses to read a file that has changed on disk since it was chosen.
+ * @param {File} file
+ */
+export const contentOf = (file) =>
+  file.arrayBuffer().catch(() => {
+    throw new Error(t("{name} cannot be read. Choose it again.", { name: file.name }));
+  });
+
 /** @param {string[]} mediaTypes of which a short one is said as people do: `application/pdf` is PDF */
 export const fileKinds = (mediaTypes) =>
   listed(mediaTypes.map((type) => /\/(\w{3,4})$/.exec(type)?.[1]?.toUpperCase() ?? type));

@@ -1,6 +1,6 @@
 import { t } from "../ui/messages.js";
 import { labelled } from "../ui/parts.js";
-import { fileInput } from "./file-input.js";
+import { contentOf, fileInput } from "./file-input.js";
 
 const MAX_BYTES = 4 * 1024 * 1024;
 
@@ -12,7 +12,7 @@ export function programFile() {
     if (file && file.size > MAX_BYTES) {
       throw new Error(t("A program is at most 4 MiB."));
     }
-    return file?.text();
+    return file && new TextDecoder().decode(await contentOf(file));
   }
   const chosen = () => Boolean(input.files?.length);
   const element = labelled(t("Program file"), input, t("One YAML or JSON file."));

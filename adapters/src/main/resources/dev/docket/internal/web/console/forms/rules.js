@@ -60,7 +60,7 @@ const RULES = [
     /^must be of type (.*)$/,
     (types) => t("Choose a file of the type {types}.", { types: fileKinds(types.split(" or ")) }),
   ],
-  [/^must match /, () => t("This is not in the expected form.")],
+  [/^must match (.*)$/s, (pattern) => t("This must have the form {pattern}.", { pattern })],
   [/^must not hold U\+0000/, () => t("This holds a character that cannot be stored.")],
   [/^is not the handle of an upload/, () => t("The upload has expired. Choose the file again.")],
   [

@@ -104,7 +104,15 @@ export function reportButton(view, group) {
   }
 
   async function build() {
-    const by = pickers(keys(view), group?.by, [t("Group by"), t("Then by")]);
+    const choices = keys(view);
+    // Grouping by the first column, often a number or a name, would give one group for each row.
+    const likely = choices.find(
+      ({ column, part }) => column.type === "enum" || part.bucket === "month",
+    );
+    const by = pickers(choices, group?.by ?? (likely && [likely.part]), [
+      t("Group by"),
+      t("Then by"),
+    ]);
     const aggregates = pickers(measures(view), group?.aggregates, [t("Show"), t("Also show")]);
     const heading = {
       title: t("Build a report"),

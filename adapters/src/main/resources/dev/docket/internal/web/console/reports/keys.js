@@ -34,6 +34,13 @@ export function keyLabel({ name, view }, value) {
     return undefined;
   }
   const [from, to] = [limits[value - 1], limits[value]];
+  if (from && to && ages.length > 0) {
+    const count = Number(ages[value]) - 1;
+    return t("{from} to {count} day|{from} to {count} days", {
+      from: Number(ages[value - 1]),
+      count,
+    });
+  }
   if (from && to) {
     return t("{from} to under {to}", { from, to });
   }

@@ -27,7 +27,8 @@ export const unansweredRequests = (catalog, settled) =>
     }
     return notice(
       "warn",
-      h("p", {}, h("strong", {}, request), " ", unknownOutcome(intent)),
+      h("p", {}, h("strong", {}, request)),
+      h("p", {}, unknownOutcome(intent)),
       h(
         "div",
         { class: "row" },

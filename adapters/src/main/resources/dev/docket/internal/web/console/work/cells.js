@@ -6,7 +6,7 @@ import { button } from "../ui/parts.js";
 import { href } from "../ui/place.js";
 import { previewFile } from "../ui/preview.js";
 import { asOfSettings } from "./as-of.js";
-import { absent, shown, titles } from "./values.js";
+import { absent, shown, titles, unnamed } from "./values.js";
 
 /** @import { Catalog } from "../protocol/catalog.js" */
 /** @import { Child } from "../ui/dom.js" */
@@ -59,7 +59,8 @@ export function cells(catalog, fields, rows, asOf) {
         return shown(field, id);
       }
       const given = column && row[column.name];
-      const title = h("bdi", {}, given ? text(column, given) : (known.get(id) ?? shortId(id)));
+      const called = column ? (given ? text(column, given) : unnamed(id)) : known.get(id);
+      const title = h("bdi", {}, called ?? shortId(id));
       return catalog.readable(to).length > 0
         ? h("a", { href: href(["work", to ?? "", id], asOfSettings(asOf)) }, title)
         : title;

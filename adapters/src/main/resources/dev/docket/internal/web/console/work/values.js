@@ -25,7 +25,8 @@ export function shown(field, value) {
     return items.length > 0 ? h("span", { class: "chips" }, items) : muted(t("None"));
   }
   const written = text(field, value);
-  const look = `value ${field?.type ?? ""} ${written.length > LONG_TEXT_LENGTH ? "long" : ""}`;
+  const isLong = written.length > LONG_TEXT_LENGTH || written.includes("\n");
+  const look = `value ${field?.type ?? ""} ${isLong ? "long" : ""}`;
   return field?.type === "enum" ? badge(written) : h("bdi", { class: look }, written);
 }
 
@@ -43,8 +44,11 @@ export function titleOf(entity, row) {
   const names =
     entity?.title && entity.title in row ? [entity.title] : Object.keys(row).filter(describes);
   const parts = names.flatMap((name) => (row[name] == null ? [] : text(field(name), row[name])));
-  return parts.filter(Boolean).slice(0, 2).join(" · ") || shortId(row.id);
+  return parts.filter(Boolean).slice(0, 2).join(" · ") || unnamed(row.id);
 }
+
+/** @param {string} id tells it from others that have no name, such as erased ones */
+export const unnamed = (id) => t("Unnamed ({id})", { id: shortId(id) });
 
 /**
  * The titles of some instances, as far as the caller may read them.
