@@ -40,7 +40,7 @@ public final class Bench {
                    JAVA_OPTS=-Donly=slow (or logs, tenants) runs one
         verifier   graphs at the node ceiling
         h2         the data folder during and after 200,000 transfers; JAVA_OPTS=-Dtransfers=50000 runs fewer
-        load       two files of 200,000 rows, against a tenth;
+        load       a file of 200,000 rows, against a tenth;
                    JAVA_OPTS=-Drows=50000 runs fewer, and -Donly=h2 (or postgres) one
         admission  one client's apply against its transfer
         heap       each tool that reads the whole log, at a million events with 256 MB
