@@ -33,6 +33,7 @@ final class H2Bench {
       var left = new AtomicInteger(REQUESTS);
       var round = new Measurements();
       round.add(loadGenerator.run(LoadGenerator.Load.SPREAD, () -> left.getAndDecrement() > 0));
+      long running = peak.get(); // A stop needs room for a copy.
       double firstStop = Measurements.seconds(loadGenerator::close);
       long stopped = bytesIn(folder);
       double nextStop =
@@ -50,8 +51,7 @@ final class H2Bench {
       Measurements.row("The data folder after a clean stop", megabytes(stopped));
       Measurements.row(
           "The data folder at its peak",
-          megabytes(peak.get())
-              + Measurements.text(", %.1f times that", (double) peak.get() / stopped));
+          megabytes(running) + Measurements.text(", %.1f times that", (double) running / stopped));
       Measurements.row("That stop", Measurements.text("%.1f s", firstStop));
       Measurements.row(
           "The next stop, with nothing to gain", Measurements.text("%.1f s", nextStop));

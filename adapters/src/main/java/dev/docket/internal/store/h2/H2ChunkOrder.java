@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import org.h2.mvstore.DataUtils;
 
 /**
@@ -68,13 +69,13 @@ final class H2ChunkOrder {
   void write(ByteBuffer firstSector, long position, Rest rest) throws IOException {
     Chunk chunk = Chunk.startingWith(firstSector).orElse(null);
     if (chunk != null) {
-      readHeaderOnce();
+      if (header.isEmpty()) {
+        adopt(chunk.version() - 1);
+      }
       rest.write();
       file.force(true);
       DataUtils.writeFully(file, position, firstSector);
-      header.put("chunk", chunk.id());
-      header.put("block", Long.toHexString(position / BLOCK_BYTES));
-      header.put("version", Long.toHexString(chunk.version()));
+      name(chunk, position / BLOCK_BYTES);
       writeSpareCopy();
     } else if (file.size() == 0) {
       DataUtils.writeFully(file, position, firstSector);
@@ -83,19 +84,38 @@ final class H2ChunkOrder {
     }
   }
 
-  /** Both copies then name the later of their chunks that is whole. */
-  private void readHeaderOnce() throws IOException {
-    if (!header.isEmpty()) {
-      return;
-    }
+  /**
+   * Makes both copies name the chunk that H2 opened, which it may have found by its chain. That
+   * chunk's first sector is written again, since a failed sync leaves it readable but not stored.
+   */
+  private void adopt(long version) throws IOException {
     Map<String, String> first = fieldsOf(0);
     Map<String, String> second = fieldsOf(1);
-    spareCopy = wholeVersionIn(second) > wholeVersionIn(first) || first.isEmpty() ? 0 : 1;
-    header.putAll(spareCopy == 0 ? second : first);
+    header.putAll(first.isEmpty() ? second : first);
     header.remove("fletcher");
     header.remove("clean");
-    writeSpareCopy();
-    writeSpareCopy();
+    LongStream named = LongStream.of(blockIn(first), blockIn(second));
+    var blocks =
+        LongStream.concat(named, LongStream.range(2, file.size() / BLOCK_BYTES)).iterator();
+    while (blocks.hasNext()) {
+      long block = blocks.nextLong();
+      ByteBuffer sector = firstSectorOf(block);
+      Chunk opened = Chunk.startingWith(sector).orElse(null);
+      if (opened != null && opened.version() == version) {
+        DataUtils.writeFully(file, block * BLOCK_BYTES, sector);
+        file.force(true);
+        name(opened, block);
+        writeSpareCopy();
+        writeSpareCopy();
+        return;
+      }
+    }
+  }
+
+  private void name(Chunk chunk, long block) {
+    header.put("chunk", chunk.id());
+    header.put("block", Long.toHexString(block));
+    header.put("version", Long.toHexString(chunk.version()));
   }
 
   private void writeSpareCopy() throws IOException {
@@ -108,25 +128,21 @@ final class H2ChunkOrder {
     spareCopy = 1 - spareCopy;
   }
 
-  /** The version of the chunk that a copy names, or -1 if that chunk is not there. */
-  private long wholeVersionIn(Map<String, String> copy) throws IOException {
-    return Chunk.startingWith(block(DataUtils.readHexLong(copy, "block", 0)))
-        .map(Chunk::version)
-        .filter(version -> version == DataUtils.readHexLong(copy, "version", 0))
-        .orElse(-1L);
+  private static long blockIn(Map<String, String> copy) {
+    return DataUtils.readHexLong(copy, "block", 0);
   }
 
   private Map<String, String> fieldsOf(int copy) throws IOException {
-    String line = firstLine(block(copy));
+    String line = firstLine(firstSectorOf(copy));
     return line.startsWith("H:") ? DataUtils.parseMap(line) : Map.of();
   }
 
-  private ByteBuffer block(long number) throws IOException {
-    var block = ByteBuffer.allocate(BLOCK_BYTES);
-    if ((number + 1) * BLOCK_BYTES <= file.size()) {
-      DataUtils.readFully(file, number * BLOCK_BYTES, block);
+  private ByteBuffer firstSectorOf(long block) throws IOException {
+    var sector = ByteBuffer.allocate(SECTOR_BYTES);
+    if ((block + 1) * BLOCK_BYTES <= file.size()) {
+      DataUtils.readFully(file, block * BLOCK_BYTES, sector);
     }
-    return block;
+    return sector;
   }
 
   private static String firstLine(ByteBuffer block) {

@@ -37,7 +37,7 @@ final class H2Compaction {
   static void step(MVStore store) {
     FileStore<?> file = store.getFileStore();
     int largestChunk = store.getAutoCommitMemory();
-    int stepBytes = largestChunk / 6;
+    int stepBytes = largestChunk / 12;
     if (file.size() < stepBytes || file.getChunksFillRate() >= LEAST_FILL_PERCENT) {
       return;
     }

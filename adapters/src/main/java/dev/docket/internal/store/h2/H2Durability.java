@@ -3,10 +3,10 @@ package dev.docket.internal.store.h2;
 import dev.docket.internal.support.Threads;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -42,11 +42,11 @@ final class H2Durability {
       Executors.newScheduledThreadPool(THREADS, Threads.named("docket-checkpoint"));
   private final AtomicBoolean compactionDue = new AtomicBoolean();
 
-  /** Only on the thread of a background checkpoint: completed when its content is fixed. */
+  /** Only on the thread of a background checkpoint: released when its content is fixed. */
   @SuppressWarnings("ThreadLocalUsage") // It belongs to this database's thread.
-  private final ThreadLocal<CompletableFuture<Boolean>> captured = new ThreadLocal<>();
+  private final ThreadLocal<Semaphore> captured = new ThreadLocal<>();
 
-  private CompletableFuture<?> lastCheckpoint = CompletableFuture.completedFuture(true);
+  private volatile boolean checkpointing;
   private long number = ThreadLocalRandom.current().nextLong();
 
   /** The session whose commits are logged. Null if the next sync must be a checkpoint. */
@@ -89,7 +89,7 @@ final class H2Durability {
   synchronized void beforeCommit(SessionLocal session) {
     if (session.equals(logged)) {
       logged = null;
-      if (H2RowChanges.write(session, unsynced, store.getAutoCommitMemory() / 8)) {
+      if (H2RowChanges.write(session, unsynced, store.getAutoCommitMemory() / 16)) {
         expectedSteps += H2CommitCount.STEPS_PER_COMMIT;
         logged = session;
       }
@@ -105,7 +105,7 @@ final class H2Durability {
     // A chunk that H2 stored by itself may have caught a transaction between two of its tables.
     if (covered
         && store.getCurrentVersion() == expectedVersion
-        && !lastCheckpoint.isCompletedExceptionally()) {
+        && (checkpointing || isStored(expectedVersion))) {
       log.append(number, unsynced.getBuffer().flip());
       if (isCheckpointDue()) {
         startCheckpoint();
@@ -125,9 +125,9 @@ final class H2Durability {
 
   /** Called by the thread that stores a chunk, once it has fixed what the chunk holds. */
   void chunkCaptured() {
-    CompletableFuture<Boolean> waiting = captured.get();
+    Semaphore waiting = captured.get();
     if (waiting != null) {
-      waiting.complete(true);
+      waiting.release();
     }
     if (compactionDue.compareAndSet(false, true)) {
       try {
@@ -143,9 +143,10 @@ final class H2Durability {
   }
 
   private boolean isCheckpointDue() {
-    int enough = store.getAutoCommitMemory() / 3;
-    return (store.getUnsavedMemory() > enough || log.filled() > enough / 2)
-        && lastCheckpoint.isDone()
+    // Writes go on meanwhile, and wait if they reach H2's own limit.
+    int enough = store.getAutoCommitMemory() / 4;
+    return (store.getUnsavedMemory() > enough || log.filled() > enough / 4)
+        && !checkpointing
         && !compactionDue.get();
   }
 
@@ -154,15 +155,19 @@ final class H2Durability {
    */
   private void startCheckpoint() {
     requireStored(expectedVersion); // The log's other file is about to be overwritten.
-    var capture = new CompletableFuture<Boolean>();
-    lastCheckpoint =
-        CompletableFuture.runAsync(
-            () -> {
-              captured.set(capture);
-              store.commit();
-            },
-            background);
-    CompletableFuture.anyOf(capture, lastCheckpoint).join();
+    var capture = new Semaphore(0);
+    checkpointing = true;
+    background.execute(
+        () -> {
+          try {
+            captured.set(capture);
+            store.commit();
+          } finally {
+            checkpointing = false;
+            capture.release();
+          }
+        });
+    capture.acquireUninterruptibly();
     expectedVersion++;
     log.turn();
   }
@@ -176,15 +181,18 @@ final class H2Durability {
           expectedVersion = store.getCurrentVersion();
           requireStored(expectedVersion);
         });
-    lastCheckpoint = CompletableFuture.completedFuture(true);
     expectedSteps = steps;
     stepsAtCheckpoint = steps;
     log.turn();
   }
 
   /** A write may have failed with no memory left to say so. */
+  private boolean isStored(long version) {
+    return store.getFileStore().lastChunkVersion() >= version;
+  }
+
   private void requireStored(long version) {
-    if (store.getFileStore().lastChunkVersion() < version) {
+    if (!isStored(version)) {
       throw new IllegalStateException("H2 failed to write its last chunk");
     }
   }

@@ -107,6 +107,7 @@ final class H2FileChannel extends FileBaseDefault {
     open.getFileStore().setCacheSize(CACHE_MB);
     H2PageWeights.weighExactly(open);
     applyStaged(open);
+    H2FilePath.syncFolderOf(FilePath.get(name)); // The file may be new, or renamed by a compaction.
     starting.recover(first);
   }
 

@@ -43,6 +43,7 @@ final class H2RedoLog {
     var framed = ByteBuffer.allocate(HEAD_BYTES + record.remaining());
     framed.putInt(0).putInt(record.remaining()).putLong(number).put(record).flip();
     H2FileChannel.writeInSlices(files.get(current), framed.putInt(0, checksum(framed)), filled);
+    files.get(current).force(false);
     filled += framed.limit();
   }
 
@@ -103,12 +104,9 @@ final class H2RedoLog {
   private void open() throws IOException {
     closeFiles();
     for (FilePath path : paths) {
-      path.createFile();
+      files.add(path.open("rw"));
     }
     H2FilePath.syncFolderOf(paths.get(0));
-    for (FilePath path : paths) {
-      files.add(path.open("rwd"));
-    }
   }
 
   private void closeFiles() throws IOException {

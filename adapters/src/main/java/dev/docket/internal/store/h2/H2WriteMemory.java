@@ -16,14 +16,15 @@ import org.jspecify.annotations.Nullable;
  *   <li>H2 builds each large chunk in a new array. G1 does not move long texts, so a small heap may
  *       have no gap for that array even when it is half empty. One buffer is kept instead.
  *   <li>H2 stores a chunk once its changes reach a size, but leaves the undo log out of that size.
- *       It follows the heap, so that both fit the buffer.
+ *       In a small heap it is lowered, so that both fit the buffer. In a large one it is raised, so
+ *       that writes need not wait for a checkpoint.
  * </ul>
  */
 final class H2WriteMemory {
-  private static final int BUFFER_BYTES =
-      (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8);
+  private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
+  private static final int BUFFER_BYTES = (int) Math.min(32 << 20, HEAP_BYTES / 8);
   private static final int UNSAVED_BYTES =
-      (int) Math.min(48 << 20, Runtime.getRuntime().maxMemory() / 64);
+      (int) Math.min(128 << 20, Math.max(HEAP_BYTES / 64, (HEAP_BYTES - (512 << 20)) / 16));
 
   private static final class KeptBuffer extends WriteBuffer {
     KeptBuffer() {

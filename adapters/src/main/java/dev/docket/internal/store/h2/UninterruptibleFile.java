@@ -1,9 +1,14 @@
 package dev.docket.internal.store.h2;
 
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.Path;
 import org.h2.store.fs.FileBaseDefault;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +20,17 @@ import org.jspecify.annotations.Nullable;
 final class UninterruptibleFile extends FileBaseDefault {
   private final RandomAccessFile file;
 
+  /** On macOS only a channel's sync empties the disk's own cache. No interrupt closes this kind. */
+  private final AsynchronousFileChannel syncs;
+
   UninterruptibleFile(String path, String mode) throws IOException {
     file = new RandomAccessFile(path, mode);
+    try {
+      syncs = AsynchronousFileChannel.open(Path.of(path), mode.equals("r") ? READ : WRITE);
+    } catch (IOException | RuntimeException | Error failure) {
+      file.close();
+      throw failure;
+    }
   }
 
   @Override
@@ -49,7 +63,7 @@ final class UninterruptibleFile extends FileBaseDefault {
   /** Reads go on meanwhile. */
   @Override
   public void force(boolean metaData) throws IOException {
-    file.getFD().sync();
+    syncs.force(metaData);
   }
 
   /** This does not block, so an interrupt does not close the channel. */
@@ -60,6 +74,8 @@ final class UninterruptibleFile extends FileBaseDefault {
 
   @Override
   protected synchronized void implCloseChannel() throws IOException {
-    file.close();
+    try (syncs) {
+      file.close();
+    }
   }
 }

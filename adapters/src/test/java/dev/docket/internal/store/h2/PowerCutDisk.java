@@ -106,13 +106,11 @@ public final class PowerCutDisk extends FilePathWrapper {
   private static final class Recorded extends FileBaseDefault {
     private final Path path;
     private final FileChannel file;
-    private final boolean syncsEachWrite;
     private final Contents contents;
 
     Recorded(Path path, String mode) throws IOException {
       this.path = path;
-      file = new UninterruptibleFile(path.toString(), mode.equals("r") ? mode : "rw");
-      syncsEachWrite = mode.equals("rwd");
+      file = new UninterruptibleFile(path.toString(), mode);
       synchronized (FILES) {
         contents = FILES.computeIfAbsent(path, created -> new Contents(new byte[0]));
       }
@@ -133,9 +131,6 @@ public final class PowerCutDisk extends FilePathWrapper {
           contents.unsynced.add(new Change(at, part));
           at += part.length;
         }
-      }
-      if (syncsEachWrite) {
-        force(false);
       }
       return file.write(bytes, position);
     }
