@@ -26,6 +26,8 @@ import dev.docket.internal.store.JdbcStore;
 import dev.docket.internal.store.WriteBehind;
 import dev.docket.internal.store.WriterEventStore;
 import dev.docket.internal.support.Faults;
+import dev.docket.port.FunctionAdapter;
+import dev.docket.port.PolicyAdapter;
 import dev.docket.runtime.DocketSettings;
 import java.time.Duration;
 import java.util.List;
@@ -46,6 +48,7 @@ public final class Engine implements AutoCloseable {
   private final Database database;
   private final ProgramCache programs = new ProgramCache();
   private final JdbcStore store;
+  private final WriteBehind writeBehind;
   private final WriterReadModels live;
   private final JdbcBatchStore batch;
 
@@ -79,7 +82,7 @@ public final class Engine implements AutoCloseable {
     try {
       LogShare share = LogShare.in(settings);
       database.limitReaders(share.readConnections());
-      var writeBehind =
+      writeBehind =
           new WriteBehind(
               settings.adapter(WriteBehind.Threshold.class).orElse(WriteBehind.Threshold.DEFAULT));
       store = new JdbcStore(database, programs, writeBehind);
@@ -111,9 +114,14 @@ public final class Engine implements AutoCloseable {
         closeStack.add(lease::close);
         lease.start();
       }
-      writeBehind.start(writer, live, this::isOnlyNode);
+      // An adapter that runs a query would wait for the writer, which waits for the adapter.
+      boolean asksAdapters =
+          !settings.adapters(PolicyAdapter.class).isEmpty()
+              || !settings.adapters(FunctionAdapter.class).isEmpty();
+      writeBehind.start(writer, live, () -> !asksAdapters && isOnlyWriter());
       sequencer.start();
       closeStack.add(sequencer::close);
+      closeStack.add(writeBehind::close);
       ProgressListener progress =
           settings.adapter(ProgressListener.class).orElseGet(LoggedProgress::new);
       rebuilder.repair(progress);
@@ -139,8 +147,12 @@ public final class Engine implements AutoCloseable {
         : OptionalInt.of(List.copyOf(settings.logs().values()).indexOf(settings.location()) + 1);
   }
 
-  private boolean isOnlyNode() {
-    return lease == null || lease.roster().live().size() == 1;
+  WriteBehind writeBehind() {
+    return writeBehind;
+  }
+
+  private boolean isOnlyWriter() {
+    return lease == null || lease.isHeld() || lease.roster().live().size() == 1;
   }
 
   /** Empty where the store cannot be shared, so that this node is its only writer. */

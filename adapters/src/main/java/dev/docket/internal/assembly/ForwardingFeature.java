@@ -20,6 +20,7 @@ import dev.docket.internal.node.forwarding.CommandReceiver;
 import dev.docket.internal.node.forwarding.ForwardedCommand;
 import dev.docket.internal.node.forwarding.Forwarding;
 import dev.docket.internal.node.forwarding.HolderConnector;
+import dev.docket.internal.store.WriteBehind;
 import dev.docket.internal.support.Correlation;
 import dev.docket.internal.support.Router;
 import dev.docket.internal.tenancy.TenantScope;
@@ -49,6 +50,7 @@ public final class ForwardingFeature implements PeerAcceptor, AutoCloseable {
   ForwardingFeature(
       DocketSettings settings,
       WriterLease lease,
+      WriteBehind writeBehind,
       Router router,
       ActionFeature actions,
       CapacityMeters meters) {
@@ -57,7 +59,7 @@ public final class ForwardingFeature implements PeerAcceptor, AutoCloseable {
     local = router.local();
     connector =
         new HolderConnector(lease, settings.adapter(PeerNetwork.class).orElseGet(TcpNetwork::new));
-    receiver = new CommandReceiver(lease, this::handle);
+    receiver = new CommandReceiver(lease, this::handle, writeBehind);
     if (settings.adapter(Forwarding.class).isEmpty()) {
       router.routeThrough(
           new CommandForwarder(
@@ -69,6 +71,7 @@ public final class ForwardingFeature implements PeerAcceptor, AutoCloseable {
               LogShare.in(settings).heapBytes(),
               meters));
       lease.announce(self -> self.withAdapters(adapterNames(settings, actions)));
+      writeBehind.follow(connector);
       lease.afterHeartbeat(connector::follow);
       connector.follow();
     }

@@ -114,7 +114,10 @@ public final class LogAssembly implements Docket, TenantLogs.Log, AutoCloseable 
       forwarding =
           engine
               .lease()
-              .map(lease -> new ForwardingFeature(settings, lease, router, actions, meters));
+              .map(
+                  lease ->
+                      new ForwardingFeature(
+                          settings, lease, engine.writeBehind(), router, actions, meters));
       forwarding.ifPresent(feature -> closeStack.add(feature::close));
       inbound = InboundFeature.install(settings, engine, router, routing);
       deployments =

@@ -311,7 +311,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     } else if (failing && reached.position() == base.position()) {
       open.snapshots().requireFreeSpace();
     }
-    LogHead head = reached.trailingAfter(trailAfterBatch());
+    LogHead head = reached.trailingAfter(chooseTrail());
     open.appender().moveTo(head);
     PipelinedWrites writes =
         PipelinedWrites.collect(
@@ -332,18 +332,17 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   /**
-   * The next head's {@link LogHead#trailsAfter}. A batch that has used the connection may have
-   * written some of its rows, so it writes them all. So does one that has prefetched: its rows are
-   * unlikely to change again soon, and a large write would hold up the next batches.
+   * Chooses the next head's {@link LogHead#trailsAfter}. A batch that has used the connection may
+   * have written some of its rows, so it writes them all. So does one that has prefetched: its rows
+   * are unlikely to change again soon, and a large write would hold up the next batches.
    */
-  private long trailAfterBatch() {
+  private long chooseTrail() {
     long held = base.trails() ? base.trailsAfter() : base.position();
-    boolean behind =
-        writeBehind.allows(position() - held)
-            && session().connection().isUnused()
+    boolean able =
+        session().connection().isUnused()
             && session().prefetching().isUnused()
             && models.mayWriteBehind();
-    return behind || models.hasBacklog() ? held : 0;
+    return writeBehind.endBatch(able, position() - held) || models.hasBacklog() ? held : 0;
   }
 
   @Override

@@ -15,7 +15,6 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.tenancy.DirectoryReader;
 import dev.docket.internal.projection.tenancy.TenantFence;
-import dev.docket.internal.support.Faults;
 import dev.docket.internal.tenancy.TenantScope;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -113,11 +112,7 @@ public final class JdbcStore implements ReadStore {
     if (attempts == 1) {
       throw new StoreUnavailableException("Another node keeps the tables behind the log", null);
     }
-    return writeBehind.suspendedDuring(
-        () -> {
-          Faults.await(writeBehind.catchUp());
-          return read(reader, attempts - 1);
-        });
+    return writeBehind.afterCatchUp(attempts == 2, () -> read(reader, attempts - 1));
   }
 
   /** jOOQ would wrap a refusal that passed through it, so the connection is taken out first. */
@@ -163,9 +158,7 @@ public final class JdbcStore implements ReadStore {
         return false;
       }
       var unused = snapshot(sql, known, head, UnaryOperator.identity());
-      if (head.trails()) {
-        writeBehind.catchUpLater();
-      }
+      writeBehind.onPoll(head.trails(), jobs.isLocked(sql));
       return true;
     } catch (SQLException | RuntimeException failure) {
       throw SqlFaults.translate(failure);
@@ -193,7 +186,7 @@ public final class JdbcStore implements ReadStore {
 
   @Override
   public <T> T runExclusiveJob(Duration timeout, Function<JobConnection, T> job) {
-    return writeBehind.suspendedDuring(() -> jobs.runExclusive(timeout, job));
+    return writeBehind.duringJob(() -> jobs.runExclusive(timeout, job));
   }
 
   private ReadSnapshot snapshot(DSLContext sql, TrailGuard guard) {

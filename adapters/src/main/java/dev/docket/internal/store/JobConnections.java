@@ -12,6 +12,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jooq.DSLContext;
+import org.jooq.SQLDialect;
 
 /**
  * Gives each long job a connection of its own, and lets one exclusive job run at a time across all
@@ -69,6 +70,18 @@ final class JobConnections {
     } finally {
       exclusiveJob.release();
     }
+  }
+
+  /** Whether any process holds or awaits the lock of exclusive jobs on PostgreSQL. */
+  boolean isLocked(DSLContext sql) {
+    return sql.family() == SQLDialect.POSTGRES
+        && JdbcStatements.query(
+                sql,
+                "select case when pg_try_advisory_lock_shared(?) then not pg_advisory_unlock_shared(?) else true end",
+                row -> row.getBoolean(1),
+                EXCLUSIVE_JOB_LOCK,
+                EXCLUSIVE_JOB_LOCK)
+            .get(0);
   }
 
   /**

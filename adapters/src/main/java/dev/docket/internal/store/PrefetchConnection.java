@@ -42,9 +42,14 @@ final class PrefetchConnection implements AutoCloseable {
     return !checked;
   }
 
+  /** False if {@link #sql} is sure to give the writer's connection. */
+  boolean mayServe() {
+    return !expected.isEmpty() && !refused && writer.isUnused();
+  }
+
   /** This connection if it can serve, and otherwise the writer's, which waits for the lock. */
   DSLContext sql() {
-    if (expected.isEmpty() || refused || !writer.isUnused()) {
+    if (!mayServe()) {
       return writer.sql();
     }
     DSLContext own = sql == null ? connect() : sql;

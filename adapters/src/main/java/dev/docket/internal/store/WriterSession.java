@@ -80,7 +80,7 @@ final class WriterSession implements AutoCloseable {
   void prefetchSnapshots(Stream<String> streams) {
     List<String> wanted =
         streams
-            .filter(stream -> !previousStreams.contains(stream))
+            .filter(stream -> !prefetching.mayServe() || !previousStreams.contains(stream))
             .filter(stream -> !lastSequences.containsKey(stream) && sought.add(stream))
             .toList();
     if (!wanted.isEmpty()) {

@@ -4,9 +4,16 @@ import static dev.docket.internal.store.UncachedInstancesTest.assertSound;
 import static dev.docket.internal.store.UncachedInstancesTest.balance;
 import static dev.docket.internal.store.UncachedInstancesTest.open;
 import static dev.docket.internal.store.UncachedInstancesTest.transfer;
+import static dev.docket.testing.Polling.await;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.docket.action.ActionCommand;
+import dev.docket.action.ActionRequest;
+import dev.docket.action.ExecuteActions;
 import dev.docket.action.Status;
+import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.assembly.OfflineMaintenance;
@@ -14,6 +21,8 @@ import dev.docket.internal.projection.engine.ProgressListener;
 import dev.docket.query.QueryRequest;
 import dev.docket.query.RunQuery;
 import dev.docket.runtime.DocketSettings;
+import dev.docket.runtime.NodeSettings;
+import dev.docket.source.ProgramSource;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,8 +30,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jooq.DSLContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -112,7 +124,7 @@ class WriteBehindTest {
   }
 
   @Test
-  void aNodeThatJoinsSeesEveryChangeAndEndsTheWritingBehind() throws SQLException {
+  void aNodeThatCannotForwardSeesEveryChangeAndEndsTheWritingBehind() throws SQLException {
     DocketSettings settings = settings(DatabaseVendor.POSTGRESQL);
     try (DocketAssembly node = open(settings)) {
       int paid = payUntilBehind(node);
@@ -126,6 +138,24 @@ class WriteBehindTest {
         assertThat(List.of(received(node), received(other))).containsOnly(paid + 2);
       }
       assertSound(node);
+    }
+  }
+
+  @Test
+  void aNodeThatForwardsHasTheHolderCatchUp() {
+    DocketSettings settings = settings(DatabaseVendor.POSTGRESQL);
+    var followers = new FaultyConnections();
+    try (DocketAssembly holder = open(settings.with(NodeSettings.listening("127.0.0.1:0")));
+        DocketAssembly follower = DocketAssembly.start(settings.withConnections(followers))) {
+      await(() -> follower.logs().main().forwarding().orElseThrow().forwardsTo().isPresent());
+      holder.engine().lease().orElseThrow().renew();
+      followers.statements();
+
+      int paid = payUntilBehind(follower);
+
+      assertThat(received(follower)).isEqualTo(paid);
+      assertThat(followers.statements()).isEmpty();
+      assertSound(holder);
     }
   }
 
@@ -150,6 +180,61 @@ class WriteBehindTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void aNodeThatStopsLeavesTheTablesCurrent(DatabaseVendor vendor) throws SQLException {
+    DocketSettings settings = settings(vendor);
+    try (DocketAssembly node = open(settings)) {
+      payUntilBehind(node);
+    }
+
+    assertThat(trails(settings)).isFalse();
+  }
+
+  @Test
+  void aRowThatTheDatabaseRefusesCostsOnlyItsOwnRequest() {
+    Map<String, Object> values = new HashMap<>();
+    IntStream.range(0, 150).forEach(n -> values.put("f" + n, "Some Ordinary Answer " + n));
+    String fields =
+        values.keySet().stream().map(name -> ", " + name + ": {type: string}").collect(joining());
+    String program =
+        NotesNode.PROGRAM
+            .replace("title: {type: string}", "title: {type: string}" + fields)
+            .replace(
+                "create: {roles: [clerk]}", "create: {roles: [clerk]}, update: {roles: [clerk]}");
+    try (DocketAssembly node = DocketAssembly.start(settings(DatabaseVendor.POSTGRESQL))) {
+      node.deployFile(ProgramSource.ofTexts(Map.of("notes.yaml", program)));
+      node.call(note("create", Map.of("title", "kept")));
+
+      assertThatThrownBy(() -> node.call(note("update", values)))
+          .isInstanceOf(RefusedException.class);
+
+      assertThat(NotesNode.titles(node)).containsExactly("kept");
+      assertSound(node);
+    }
+  }
+
+  @Test
+  void aChangeOfTextIsWrittenWithItsCommit() throws SQLException {
+    DocketSettings settings = settings(DatabaseVendor.POSTGRESQL);
+    try (DocketAssembly node = open(settings)) {
+      payUntilBehind(node);
+
+      node.call(
+          new ExecuteActions(
+              TELLER,
+              ActionRequest.of(
+                  ActionCommand.of("crm.customer.update", "c0", Map.of("name", "D")))));
+
+      assertThat(trails(settings)).isFalse();
+    }
+  }
+
+  private static ExecuteActions note(String action, Map<String, Object> values) {
+    return new ExecuteActions(
+        NotesNode.CLERK, ActionRequest.of(ActionCommand.of("desk.note." + action, "n", values)));
+  }
+
   /** The clock stands still, so the writer is never idle. */
   private DocketSettings settings(DatabaseVendor vendor) {
     return DocketSettings.of(TestDatabases.reopenable(vendor, folder))
@@ -158,13 +243,16 @@ class WriteBehindTest {
         .withConnections(wire);
   }
 
-  /** A node that stops writes nothing more, just as one that is killed. */
+  /** Each node loses its last catch-up and the retry, and so ends as one that is killed. */
   private static int leaveBehind(DocketSettings settings) throws SQLException {
     open(settings).close();
     int paid = 0;
     do {
-      try (DocketAssembly node = DocketAssembly.start(settings)) {
+      var dying = new FaultyConnections();
+      try (DocketAssembly node = DocketAssembly.start(settings.withConnections(dying))) {
         paid += payUntilBehind(node);
+        dying.next(FaultyConnections.Fault.LOST_BEFORE);
+        dying.next(FaultyConnections.Fault.LOST_BEFORE);
       }
     } while (!trails(settings));
     return paid;
@@ -172,6 +260,12 @@ class WriteBehindTest {
 
   /** Returns how many transfers that took, since the health monitor may catch the tables up. */
   private static int payUntilBehind(DocketAssembly node) {
+    node.call(
+        new ExecuteActions(
+            TELLER,
+            ActionRequest.of(
+                ActionCommand.of(
+                    "bank.account.funds.deposit", "a0", Map.of("amount", 1_000_000)))));
     int paid = 0;
     do {
       assertThat(node.call(transfer(0, 1)).status()).isEqualTo(Status.COMMITTED);

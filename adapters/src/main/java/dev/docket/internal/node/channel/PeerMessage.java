@@ -18,7 +18,9 @@ public record PeerMessage(Kind kind, long id, byte[] body) {
     ANSWER,
     PROBLEM,
     /** The command was not begun, and never will be. */
-    DECLINED
+    DECLINED,
+    /** Asks the holder to catch up the tables that it writes behind. */
+    CATCH_UP
   }
 
   public static PeerMessage empty(Kind kind, long id) {

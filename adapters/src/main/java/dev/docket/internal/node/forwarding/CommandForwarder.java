@@ -111,7 +111,7 @@ public final class CommandForwarder implements Docket {
       return CompletableFuture.failedFuture(overloaded);
     }
     return connection
-        .send(body)
+        .send(PeerMessage.Kind.COMMAND, body)
         .thenCompose(
             reply -> {
               release.run();
@@ -132,7 +132,7 @@ public final class CommandForwarder implements Docket {
                 CompletableFuture.failedFuture(
                     new RefusedException(Json.MAPPER.readValue(reply.body(), Problem.class))));
         case DECLINED -> counted(declined, writer.handle(command, () -> false));
-        case PING, COMMAND -> Optional.empty();
+        case PING, COMMAND, CATCH_UP -> Optional.empty();
       };
     } catch (IOException | JacksonException unreadable) {
       // The exception may quote the answer, which is users' data.

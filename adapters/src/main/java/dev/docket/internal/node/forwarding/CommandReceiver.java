@@ -10,6 +10,7 @@ import dev.docket.internal.node.channel.PeerChannel;
 import dev.docket.internal.node.channel.PeerMessage;
 import dev.docket.internal.node.channel.PeerMessage.Kind;
 import dev.docket.internal.node.channel.PeerSocket;
+import dev.docket.internal.store.WriteBehind;
 import dev.docket.internal.support.Faults;
 import dev.docket.internal.support.Threads;
 import java.io.IOException;
@@ -42,6 +43,7 @@ public final class CommandReceiver implements AutoCloseable {
 
   private final WriterLease lease;
   private final LocalWriter writer;
+  private final WriteBehind writeBehind;
   private final Handshake handshake;
   private final Semaphore handshakes = new Semaphore(MAX_HANDSHAKES);
 
@@ -58,7 +60,8 @@ public final class CommandReceiver implements AutoCloseable {
           new SynchronousQueue<>(),
           Threads.named("docket-forwarded"));
 
-  public CommandReceiver(WriterLease lease, LocalWriter writer) {
+  public CommandReceiver(WriterLease lease, LocalWriter writer, WriteBehind writeBehind) {
+    this.writeBehind = writeBehind;
     this.lease = lease;
     this.writer = writer;
     handshake = new Handshake(lease.self().id(), lease.key());
@@ -101,7 +104,13 @@ public final class CommandReceiver implements AutoCloseable {
   }
 
   private void receive(PeerChannel channel, PeerMessage message) {
-    if (message.kind() != Kind.COMMAND || !lease.isHeld() || !begin(channel, message)) {
+    if (message.kind() == Kind.CATCH_UP) {
+      var unused =
+          writeBehind
+              .catchUpForPeer()
+              .whenComplete(
+                  (done, failure) -> channel.send(PeerMessage.empty(Kind.ANSWER, message.id())));
+    } else if (message.kind() != Kind.COMMAND || !lease.isHeld() || !begin(channel, message)) {
       channel.send(PeerMessage.empty(Kind.DECLINED, message.id()));
     }
   }

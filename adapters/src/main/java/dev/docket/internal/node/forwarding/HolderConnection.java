@@ -43,13 +43,13 @@ final class HolderConnection {
   }
 
   /** Completes with the reply, or empty if the connection ends first. */
-  synchronized CompletableFuture<Optional<PeerMessage>> send(byte[] command) {
+  synchronized CompletableFuture<Optional<PeerMessage>> send(Kind kind, byte[] body) {
     if (retired) {
       return CompletableFuture.completedFuture(Optional.of(PeerMessage.empty(Kind.DECLINED, 0)));
     }
     var reply = new CompletableFuture<Optional<PeerMessage>>();
     unanswered.put(++lastId, reply);
-    channel.send(new PeerMessage(Kind.COMMAND, lastId, command));
+    channel.send(new PeerMessage(kind, lastId, body));
     return reply;
   }
 

@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.docket.internal.node.Node;
 import dev.docket.internal.node.WriterLease;
 import dev.docket.internal.node.channel.Handshake;
+import dev.docket.internal.node.channel.PeerMessage;
 import dev.docket.internal.node.channel.PeerNetwork;
 import dev.docket.internal.node.channel.PeerSocket;
+import dev.docket.internal.store.WriteBehind;
 import dev.docket.internal.support.Threads;
 import java.io.Closeable;
 import java.io.IOException;
@@ -16,9 +18,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +31,7 @@ import org.slf4j.LoggerFactory;
  * Keeps a connection to the lease's holder, whenever that is another node which has this one's
  * adapters. No command waits for it to connect.
  */
-public final class HolderConnector implements AutoCloseable {
+public final class HolderConnector implements WriteBehind.Holder, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HolderConnector.class);
 
   /** A holder that has died fails fewer attempts than this before its lease ends. */
@@ -37,6 +41,7 @@ public final class HolderConnector implements AutoCloseable {
   private static final int BEATS_BETWEEN_ATTEMPTS = 8;
 
   private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
+  private static final Duration CATCH_UP_LIMIT = Duration.ofSeconds(2);
 
   private final WriterLease lease;
   private final PeerNetwork network;
@@ -61,6 +66,19 @@ public final class HolderConnector implements AutoCloseable {
   /** The node to which commands are going, if they are going to another. */
   public Optional<Node> holder() {
     return connection().map(HolderConnection::holder);
+  }
+
+  @Override
+  public boolean isConnected() {
+    return connection().isPresent();
+  }
+
+  @Override
+  public CompletableFuture<?> askToCatchUp() {
+    return connection()
+        .map(holder -> holder.send(PeerMessage.Kind.CATCH_UP, new byte[0]))
+        .orElseGet(() -> CompletableFuture.completedFuture(Optional.empty()))
+        .completeOnTimeout(Optional.empty(), CATCH_UP_LIMIT.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   Optional<HolderConnection> connection() {

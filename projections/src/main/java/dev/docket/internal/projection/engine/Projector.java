@@ -42,7 +42,10 @@ public interface Projector {
    */
   void flush();
 
-  /** Whether so much is pending that it should not wait for a later batch. */
+  /**
+   * Whether what is pending must not wait for a later batch: it is much, or the database may refuse
+   * it.
+   */
   default boolean needsFlush() {
     return false;
   }

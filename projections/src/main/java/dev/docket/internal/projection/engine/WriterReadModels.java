@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -184,10 +185,10 @@ public final class WriterReadModels {
     return backlog != null;
   }
 
-  /** Gives the projectors any backlog. */
+  /** Gives the projectors any backlog. It stays while one of them is missing. */
   public void catchUp() {
     Backlog missed = backlog;
-    if (missed != null) {
+    if (missed != null && trailingNames().allMatch(byName::containsKey)) {
       trailing.over(log()).withoutFlush(missed.after(), missed.upTo());
       backlog = null;
     }
@@ -195,20 +196,21 @@ public final class WriterReadModels {
 
   /** Drops all that is cached or waiting to be written. */
   public void discard() {
+    backlog = null;
+    dropProjectors();
+  }
+
+  private void dropProjectors() {
     session = null;
     byName.clear();
     projectors = new ProjectorSet();
     trailing = new ProjectorSet();
     prompt = new ProjectorSet();
-    backlog = null;
   }
 
   /** Puts a program and new read model versions in force, as part of this batch. */
   public void install(Program program, Map<String, ReadModelCatalog.Pointer> moved) {
-    if (serving.stream()
-        .filter(ReadModel::mayTrail)
-        .map(ReadModel::name)
-        .allMatch(moved::containsKey)) {
+    if (trailingNames().allMatch(moved::containsKey)) {
       backlog = null;
     }
     flush();
@@ -233,6 +235,10 @@ public final class WriterReadModels {
     use(new Session(sql(), log(), raised));
   }
 
+  private Stream<String> trailingNames() {
+    return serving.stream().filter(ReadModel::mayTrail).map(ReadModel::name);
+  }
+
   private Session session() {
     return requireNonNull(session, "No batch is open");
   }
@@ -242,7 +248,7 @@ public final class WriterReadModels {
    * a starting node rebuilds it before it takes requests.
    */
   private void use(Session next) {
-    discard();
+    dropProjectors();
     unknownModelIn(next.catalog())
         .ifPresent(
             reason -> {

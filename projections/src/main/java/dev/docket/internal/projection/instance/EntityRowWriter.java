@@ -2,6 +2,8 @@ package dev.docket.internal.projection.instance;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.sql.BulkWrite;
@@ -15,6 +17,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -24,6 +27,12 @@ final class EntityRowWriter {
   /** A row this long fills one of H2's pages. */
   private static final long LONG_ROW_CHARACTERS = 8 << 10;
 
+  /**
+   * PostgreSQL refuses a row of more than 8,160 bytes. It moves long values out of the row, so no
+   * column takes more than 32.
+   */
+  private static final int MAX_COLUMNS_THAT_FIT = 240;
+
   private static final List<String> KEY = List.of(EntityTable.TENANT, EntityTable.ID.column());
 
   private final DSLContext sql;
@@ -32,6 +41,9 @@ final class EntityRowWriter {
   private final String name;
   private final BulkWrite<PendingRow> insert;
   private final SearchTermWriter terms;
+
+  /** The fields whose values have no small bound. */
+  private final List<Field> unbounded;
 
   /** By the columns that they set. */
   private final Cache<BitSet, BulkWrite<PendingRow>> updates =
@@ -44,6 +56,31 @@ final class EntityRowWriter {
     name = version.name(table.suffix());
     insert = BulkWrite.insert(name, bindings(columns.stream()));
     terms = new SearchTermWriter(sql, version, table);
+    unbounded = table.entity().slots().stream().filter(field -> !isBounded(field.type())).toList();
+  }
+
+  private static boolean isBounded(FieldType type) {
+    return type instanceof FieldType.Whole
+        || type instanceof FieldType.Decimal
+        || type instanceof FieldType.Plain
+        || type instanceof FieldType.Choice;
+  }
+
+  /**
+   * Whether the database cannot refuse the row, so that its request may be answered before it is
+   * written. That holds for a change of numbers, times, flags and choices in a row that has room.
+   */
+  boolean isSureToBeAccepted(PendingRow row) {
+    Row stored = row.stored();
+    if (stored == null || columns.size() > MAX_COLUMNS_THAT_FIT) {
+      return false;
+    }
+    for (Field field : unbounded) {
+      if (!Objects.equals(stored.get(field), row.row().get(field))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** About how much of the heap a row takes until it is written. */

@@ -77,7 +77,7 @@ public final class InstanceProjector implements Projector {
   private @Nullable Set<RowKey> lastFlushed = Set.of();
 
   private boolean overflowed;
-  private boolean scannedMany;
+  private boolean flushSoon;
   private int pendingRows;
   private long pendingBytes;
   private long longRowBytes;
@@ -129,7 +129,7 @@ public final class InstanceProjector implements Projector {
   /** It asks before the limits are reached, since a flush within a batch waits for the lock. */
   @Override
   public boolean needsFlush() {
-    return scannedMany
+    return flushSoon
         || pendingRows + pendingNumbers.size() >= MAX_PENDING * 3 / 4
         || pendingBytes >= MAX_PENDING_BYTES / 2;
   }
@@ -161,7 +161,7 @@ public final class InstanceProjector implements Projector {
     pending.clear();
 
     members.onFlush();
-    scannedMany = false;
+    flushSoon = false;
     pendingRows = 0;
     pendingBytes = 0;
   }
@@ -301,6 +301,7 @@ public final class InstanceProjector implements Projector {
       holders.onPut(key);
       pendingRows += earlier == null ? 1 : 0;
       EntityRowWriter writer = writer(key.entity());
+      flushSoon |= !writer.isSureToBeAccepted(later);
       pendingBytes += writer.heapBytes(later) - (earlier == null ? 0 : writer.heapBytes(earlier));
       if (earlier == null && later.stored() != null) {
         longRowBytes += Projector.bytesIfLong(later.stored());
@@ -372,7 +373,7 @@ public final class InstanceProjector implements Projector {
 
     @Override
     public Optional<String> lookUp(Entity entity, UniqueKey key, String digest) {
-      scannedMany |= pendingRows > MAX_SCANNED;
+      flushSoon |= pendingRows > MAX_SCANNED;
       return holders.lookUp(tenant, entity, key, digest);
     }
 
