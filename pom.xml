@@ -211,6 +211,7 @@
         <configuration>
           <!-- Tests are short-lived, so the quick compiler alone serves them best. The zone is far from UTC on purpose. -->
           <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC -Xmx1g -Duser.timezone=Pacific/Chatham</argLine>
+          <forkCount>2</forkCount>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <docket.root>${maven.multiModuleProjectDirectory}</docket.root>
