@@ -25,7 +25,7 @@ final class LoadGenerator implements AutoCloseable {
     SPREAD(32, "32 clients over 1,000 accounts"),
     HOT(32, "32 clients paying one account"),
     SINGLE(1, "1 client"),
-    COLD(32, "32 clients over a million accounts");
+    COLD(32, "32 clients, far past the caches");
 
     final int clients;
     final String label;
