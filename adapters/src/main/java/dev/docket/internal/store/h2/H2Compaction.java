@@ -44,7 +44,8 @@ final class H2Compaction {
     var storing = (AtomicBoolean) H2Internals.read(STORING, store);
     store.executeFilestoreOperation(
         () -> {
-          storing.set(true); // Or H2 may store a chunk here, in the middle of a transaction.
+          storing.set(
+              true); // Or H2 may store a chunk here, which would cost the writer a checkpoint.
           try {
             if (!rewrite(file, stepBytes)) {
               rewrite(file, largestChunk); // H2 takes a chunk's live pages all or not at all.

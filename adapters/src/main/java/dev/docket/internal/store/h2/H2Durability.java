@@ -102,7 +102,7 @@ final class H2Durability {
     logged = null;
     syncedLately = true;
     marker.put(LAST_RECORD, ++number);
-    // A chunk that H2 stored by itself may have caught a transaction between two of its tables.
+    // A chunk that H2 stored by itself may hold more than the record that it names.
     if (covered
         && store.getCurrentVersion() == expectedVersion
         && (checkpointing || isStored(expectedVersion))) {
@@ -151,7 +151,7 @@ final class H2Durability {
   }
 
   /**
-   * H2 captures its tables one by one, so the session waits for that, though not for the writing.
+   * The session waits for the capture, so that the chunk ends with the current file's last record.
    */
   private void startCheckpoint() {
     requireStored(expectedVersion); // The log's other file is about to be overwritten.

@@ -102,7 +102,14 @@ final class H2FileChannel extends FileBaseDefault {
     MVStore open = engine.getMvStore();
     var starting = new H2Durability(engine, redo);
     durability = starting;
-    H2WriteMemory.limit(open, starting::chunkCaptured);
+    H2WriteMemory.endThreads(open);
+    var capture = new H2AtomicCapture(open);
+    H2WriteMemory.limit(
+        open,
+        () -> {
+          capture.end();
+          starting.chunkCaptured();
+        });
     H2Compaction.reuseSpaceEarly(open);
     open.getFileStore().setCacheSize(CACHE_MB);
     H2PageWeights.weighExactly(open);

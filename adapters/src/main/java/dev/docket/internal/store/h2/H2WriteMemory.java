@@ -40,11 +40,13 @@ final class H2WriteMemory {
 
   private H2WriteMemory() {}
 
-  /**
-   * Ends H2's own threads, once they have written what is queued.
-   *
-   * @param captured runs whenever H2 has fixed what a chunk holds, and begins to serialize it
-   */
+  /** Waits until they have written what is queued. */
+  static void endThreads(MVStore store) {
+    store.setAutoCommitDelay(0); // This waits for the threads, but would store at each commit.
+    store.setAutoCommitDelay(-1);
+  }
+
+  /** {@code captured} runs whenever H2 has fixed what a chunk holds, and begins to serialize it. */
   static void limit(MVStore store, Runnable captured) {
     var pool =
         new ArrayBlockingQueue<WriteBuffer>(1) {
@@ -57,8 +59,6 @@ final class H2WriteMemory {
           }
         };
     pool.add(new KeptBuffer());
-    store.setAutoCommitDelay(0); // This waits for the threads, but would store at each commit.
-    store.setAutoCommitDelay(-1);
     store.executeFilestoreOperation(
         () -> {
           H2Internals.replace(FileStore.class, "writeBufferPool", store.getFileStore(), pool);
