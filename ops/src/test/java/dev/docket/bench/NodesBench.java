@@ -12,7 +12,7 @@ import org.springframework.util.FileSystemUtils;
 /** Compares clients spread over two nodes with the same clients on one node. */
 final class NodesBench {
   private static final Duration ROUND = Duration.ofSeconds(1);
-  private static final Duration WARM_UP = Duration.ofSeconds(Integer.getInteger("warm", 40));
+  private static final Duration WARM_UP = Duration.ofSeconds(Integer.getInteger("warm", 75));
   private static final int ROUNDS = 11;
   private static final String ONLY = System.getProperty("only", "bus,direct,http");
 
