@@ -164,6 +164,11 @@ public final class Database implements AutoCloseable {
     readers.getHikariConfigMXBean().setMaximumPoolSize(connections);
   }
 
+  /** False where so many logs share a server that their readers are limited. */
+  boolean hasSpareConnections() {
+    return readers.getMaximumPoolSize() == READERS;
+  }
+
   public DatabaseVendor vendor() {
     return vendor;
   }
@@ -249,7 +254,7 @@ public final class Database implements AutoCloseable {
    * the log shares its server's connections with other logs.
    */
   Connection recurringWorker() throws SQLException {
-    return vendor == DatabaseVendor.POSTGRESQL && readers.getMaximumPoolSize() == READERS
+    return vendor == DatabaseVendor.POSTGRESQL && hasSpareConnections()
         ? workers.getConnection()
         : dedicated(vendor.workerSetUp());
   }

@@ -30,6 +30,7 @@ final class PrefetchConnection implements AutoCloseable {
   PrefetchConnection(Database database, WriterConnection writer) {
     this.database = database;
     this.writer = writer;
+    refused = !database.hasSpareConnections();
   }
 
   /** With no heads, the batch reads on the writer's connection. */
