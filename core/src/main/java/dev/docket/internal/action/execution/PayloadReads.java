@@ -19,13 +19,26 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Guesses a request's reads from its payloads, taking each input for the field of its name. */
-record PayloadReads(Program program, PreparedRequest request, LanguageVersion language)
-    implements ExpectedReads {
+final class PayloadReads implements ExpectedReads {
+  private final Program program;
+  private final PreparedRequest request;
+  private final LanguageVersion language;
+
+  /** Found at the first question, since a state may ask none. */
+  private @Nullable NamedInstances named;
+
+  PayloadReads(Program program, PreparedRequest request, LanguageVersion language) {
+    this.program = program;
+    this.request = request;
+    this.language = language;
+  }
 
   @Override
   public List<String> ids(String entity) {
-    var named = new NamedInstances(program);
-    named.add(request);
+    if (named == null) {
+      named = new NamedInstances(program);
+      named.add(request);
+    }
     int entityId = program.codec(program.blueprint().entity(entity)).id();
     return named.all().stream()
         .filter(instance -> instance.entityId() == entityId)
