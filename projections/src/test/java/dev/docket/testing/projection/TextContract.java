@@ -1,5 +1,9 @@
 package dev.docket.testing.projection;
 
+import java.util.stream.Stream;
+import java.util.stream.IntStream;
+import java.util.TreeMap;
+import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.identity.Actor;
@@ -150,7 +154,7 @@ public abstract class TextContract {
     assertThat(List.of("zoe", "koln", "chloe"))
         .map(text -> ids(ALL.searching(text).at(then)))
         .containsExactly("ab", "a", "");
-    assertThat(terms()).containsExactlyInAnyOrder("chloe", "hloe", "loe", "ulm");
+    assertThat(postings()).as("chloe, hloe, loe and ulm").isEqualTo(4);
   }
 
   @Test
@@ -160,23 +164,23 @@ public abstract class TextContract {
 
     assertThat(ids(ALL.searching("aiguille"))).isEqualTo("a");
     assertThat(ids(ALL.searching("word"))).isEqualTo("ab");
-    assertThat(terms()).containsExactlyInAnyOrder("", "word", "ord");
+    assertThat(postings()).as("the long text, word and ord").isEqualTo(3);
   }
 
   @Test
   void aSearchReadsOnlyWhatItsIndexGivesAndTheIndexIsVerifiedAndRebuilt() {
-    create("a", Map.of("first", "Ann"));
+    long first = create("a", Map.of("first", "Ann"));
     create("b", Map.of("first", "Ann"));
     assertThat(verify()).isEmpty();
     termTables()
         .forEach(
             table ->
                 node.executeSql(
-                    "delete from %s where tenant = '%s' and id = 'a'"
-                        .formatted(table, clerk.tenant())));
+                    "delete from %s where tenant = '%s' and segment <= %s"
+                        .formatted(table, clerk.tenant(), first)));
 
     assertThat(ids(ALL.searching("ann"))).isEqualTo("b");
-    assertThat(verify().orElseThrow().message()).contains("_terms is missing");
+    assertThat(verify().orElseThrow().message()).contains("_terms differs from the log");
     node.rebuilder().rebuild(List.of(InstanceReadModel.MODEL), ProgressListener.NONE);
     assertThat(ids(ALL.searching("ann"))).isEqualTo("ab");
   }
@@ -184,11 +188,48 @@ public abstract class TextContract {
   @Test
   void anErasedValueLeavesTheIndex() {
     create("a", Map.of("first", "Ann", "maiden", "Müller"));
-    assertThat(terms()).contains("muller");
+    assertThat(postings()).isEqualTo(5);
 
     node.commit(clerk, "crm.person.erase", "a", Map.of());
 
-    assertThat(terms()).containsExactly("ann");
+    assertThat(postings()).isEqualTo(1);
+    assertThat(verify()).isEmpty();
+  }
+
+  /** Some 60 terms a note, so that segments are merged twice over and their pages split. */
+  @Test
+  void theIndexFollowsRandomChangesThroughMergesAndSplits() {
+    var random = new Random(7);
+    Map<String, String> notes = new TreeMap<>();
+    for (int step = 0; step < 200; step++) {
+      String note = "common " + letters(random, random.nextInt(9) == 0 ? 1_200 : 60);
+      String id = "<%03d>".formatted(random.nextInt(3) == 0 ? random.nextInt(step + 1) : step);
+      if (!notes.containsKey(id)) {
+        create(id, Map.of("note", note));
+      } else {
+        note = random.nextInt(4) == 0 ? "" : note;
+        node.commit(clerk, "crm.person.update", id, Map.of("note", note));
+      }
+      notes.put(id, note);
+    }
+
+    Stream<String> words = IntStream.range(0, 15).mapToObj(n -> letters(random, 3 + n % 5));
+    Stream.concat(Stream.of("common"), words)
+        .forEach(
+            word ->
+                assertThat(ids(ALL.searching(word)))
+                    .as(word)
+                    .isEqualTo(
+                        notes.keySet().stream()
+                            .filter(id -> notes.get(id).contains(word))
+                            .collect(Collectors.joining())));
+    assertThat(verify()).isEmpty();
+    notes.keySet().forEach(id -> node.commit(clerk, "crm.person.delete", id, Map.of()));
+    assertThat(postings()).isZero();
+  }
+
+  private static String letters(Random random, int count) {
+    return random.ints(count, 'a', 'e').mapToObj(Character::toString).collect(Collectors.joining());
   }
 
   @Test
@@ -304,21 +345,20 @@ public abstract class TextContract {
         .toList();
   }
 
-  private List<String> terms() {
-    return termTables().stream()
-        .flatMap(
-            table ->
-                node
-                    .store()
-                    .read(
-                        snapshot ->
+  /** How many the tenant's pages hold, at 16 bytes each. */
+  private int postings() {
+    return node.store()
+        .read(
+            snapshot ->
+                termTables().stream()
+                    .flatMap(
+                        table ->
                             snapshot
                                 .sql()
-                                .fetch(
-                                    "select term from " + table + " where tenant = ?",
-                                    clerk.tenant())
-                                .getValues(0, String.class))
-                    .stream())
-        .toList();
+                                .fetch("select postings from " + table + " where tenant = ?", clerk.tenant())
+                                .getValues(0, byte[].class)
+                                .stream())
+                    .mapToInt(page -> page.length / 16)
+                    .sum());
   }
 }

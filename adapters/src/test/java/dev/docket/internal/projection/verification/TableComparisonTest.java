@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.verification;
 
+import dev.docket.internal.projection.instance.InstanceReadModel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.internal.assembly.DocketAssembly;
@@ -41,11 +42,11 @@ class TableComparisonTest {
       sql.execute("insert into " + version.name("t") + " values (?, ?)", id, text + "a");
     }
     var comparison = new TableComparison(sql, "t", IN_FORCE, FROM_LOG);
-    assertThat(comparison.firstDifference()).isEmpty();
+    assertThat(comparison.firstDifference(InstanceReadModel.MODEL)).isEmpty();
 
     sql.execute("update " + IN_FORCE.name("t") + " set body = ?", text + "b");
 
-    assertThat(comparison.firstDifference())
+    assertThat(comparison.firstDifference(InstanceReadModel.MODEL))
         .contains(new RowDifference("t", Map.of("id", id), "differs from the log in body"));
   }
 }

@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.engine;
 
+import java.util.Optional;
 import dev.docket.internal.deployment.Program;
 import java.util.List;
 import java.util.Set;
@@ -66,6 +67,14 @@ public interface ReadModel<K extends Projector> extends TenantRows {
    * projector must not end its transactions.
    */
   K projector(DSLContext sql, ReadModelVersion version, Program program);
+
+  /**
+   * For a table whose rows depend on how the events were batched, a checksum of what it holds.
+   * Verification compares that in place of the rows.
+   */
+  default Optional<Long> checksum(DSLContext sql, ReadModelVersion version, String suffix) {
+    return Optional.empty();
+  }
 
   /** A projector for the tables that format 1 left, which serve until they have been replaced. */
   default K format1Projector(DSLContext sql, ReadModelVersion version, Program program) {

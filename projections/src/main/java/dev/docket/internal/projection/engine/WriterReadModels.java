@@ -163,7 +163,7 @@ public final class WriterReadModels {
     projectors.flush();
   }
 
-  /** Writes what is pending, without reading. The trailing tables are left out unless wanted. */
+  /** Writes what is pending. The trailing tables are left out unless wanted. */
   public void endBatch(boolean withTrailing) {
     (withTrailing ? projectors : prompt).flush();
   }

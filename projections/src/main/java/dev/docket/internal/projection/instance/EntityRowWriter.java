@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.instance;
 
+import dev.docket.internal.projection.search.SearchIndexWriter;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.blueprint.model.Field;
@@ -40,7 +41,7 @@ final class EntityRowWriter {
   private final List<TableColumn> columns;
   private final String name;
   private final BulkWrite<PendingRow> insert;
-  private final SearchTermWriter terms;
+  private final SearchIndexWriter terms;
 
   /** The fields whose values have no small bound. */
   private final List<Field> unbounded;
@@ -55,7 +56,7 @@ final class EntityRowWriter {
     columns = table.columns();
     name = version.name(table.suffix());
     insert = BulkWrite.insert(name, bindings(columns.stream()));
-    terms = new SearchTermWriter(sql, version, table);
+    terms = new SearchIndexWriter(sql, version, table);
     unbounded = table.entity().slots().stream().filter(field -> !isBounded(field.type())).toList();
   }
 
@@ -85,7 +86,7 @@ final class EntityRowWriter {
 
   /** About how much of the heap a row takes until it is written. */
   long heapBytes(PendingRow row) {
-    return row.row().heapBytes() + terms.heapBytes(row);
+    return row.row().heapBytes() + terms.heapBytes(row.tenant(), row.stored(), row.row());
   }
 
   /** One statement for the new rows, and one for each set of columns that changed together. */
@@ -110,7 +111,8 @@ final class EntityRowWriter {
     changed.remove(new BitSet()); // Such as a total that went up and down again.
     insert.write(sql, created);
     changed.forEach((set, alike) -> updates.get(set, this::update).write(sql, alike));
-    terms.write(rows);
+    rows.forEach(row -> terms.note(row.tenant(), row.stored(), row.row()));
+    terms.flush();
   }
 
   /**

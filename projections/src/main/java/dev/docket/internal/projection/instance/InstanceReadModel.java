@@ -1,5 +1,7 @@
 package dev.docket.internal.projection.instance;
 
+import dev.docket.internal.projection.search.SearchIndexDigest;
+import dev.docket.internal.projection.search.SearchIndex;
 import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.state.State;
@@ -14,7 +16,6 @@ import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.WriterReadModels;
 import dev.docket.internal.projection.table.EntityTable;
-import dev.docket.internal.projection.table.SearchTerms;
 import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableShape;
 import java.util.HashSet;
@@ -27,7 +28,7 @@ import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
 /**
- * The read model of every instance as it is now: a table for each entity, one for the terms of each
+ * The read model of every instance as it is now: a table for each entity, a search index for each
  * that is searched, and one each for the sequences and the numbers of rows.
  */
 public final class InstanceReadModel implements ReadModel<InstanceProjector> {
@@ -121,9 +122,7 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
       var table = EntityTable.of(program, entity);
       definitions.put(version.name(table.suffix()), table.createTable(version, dialect));
       if (!table.searchedColumns().isEmpty()) {
-        definitions.put(
-            version.name(SearchTerms.suffix(table)),
-            SearchTerms.createTable(table, version, dialect));
+        definitions.putAll(SearchIndex.tableDefinitions(table, version, dialect));
       }
     }
     return definitions;
@@ -151,6 +150,11 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
       DSLContext sql, ReadModelVersion version, Program program) {
     return new InstanceProjector(
         StoredInstances.ofFormat1(sql, version, program), program, cacheBytes);
+  }
+
+  @Override
+  public Optional<Long> checksum(DSLContext sql, ReadModelVersion version, String suffix) {
+    return SearchIndexDigest.of(sql, version.name(suffix));
   }
 
   @Override

@@ -149,7 +149,7 @@ public final class EntityTable {
     return collation;
   }
 
-  /** The columns whose values have {@link SearchTerms}. */
+  /** The columns whose values are in the search index. */
   public List<TableColumn> searchedColumns() {
     return List.copyOf(searchedColumns);
   }
@@ -349,6 +349,7 @@ public final class EntityTable {
 
   private void addSearch(FieldColumns searched) {
     searchedColumns.add(requireNonNull(columns.get(searched.column())));
+    indexes.put("born, tenant", "born is not null"); // The search index names rows by it.
     if (searched.isText()) {
       addDerivedText(searched, searched.unaccentedColumn(), SearchText::foldIfAccented);
     }

@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class TableShape {
   /** Raise this when the same program would fill the tables differently. */
-  private static final int CODE_VERSION = 4;
+  private static final int CODE_VERSION = 5;
 
   private static final ReadModelVersion ANY_VERSION = new ReadModelVersion(0);
 

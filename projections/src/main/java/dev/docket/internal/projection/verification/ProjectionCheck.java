@@ -79,7 +79,7 @@ public final class ProjectionCheck {
     for (String suffix : scratch.tables()) {
       Optional<RowDifference> found =
           new TableComparison(job.sql(), suffix, inForce.version(), scratch.version())
-              .firstDifference();
+              .firstDifference(model);
       if (found.isPresent()) {
         RowDifference row = found.get();
         return Optional.of(

@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.verification;
 
+import dev.docket.internal.projection.engine.ReadModel;
 import static java.util.stream.Collectors.joining;
 
 import dev.docket.internal.json.Json;
@@ -59,10 +60,16 @@ record TableComparison(
     }
   }
 
-  Optional<RowDifference> firstDifference() {
+  Optional<RowDifference> firstDifference(ReadModel<?> model) {
     List<Column> columns = columns(fromLog);
     if (!columns.equals(columns(inForce))) {
       return Optional.of(new RowDifference(suffix, Map.of(), "is missing, or has other columns"));
+    }
+    Optional<Long> checksum = model.checksum(sql, fromLog, suffix);
+    if (checksum.isPresent()) {
+      return checksum.equals(model.checksum(sql, inForce, suffix))
+          ? Optional.empty()
+          : Optional.of(new RowDifference(suffix, Map.of(), "differs from the log"));
     }
     return sql.connectionResult(
         connection -> {

@@ -75,7 +75,7 @@ class TableShapeTest {
   @Test
   void theStoredDigestIsPinned() throws IOException {
     assertThat(InstanceReadModel.MODEL.shape(everyType("", "")))
-        .isEqualTo("8c9c1f4caab7f646472754a32d6f6561b2d8bb684908fafc70ba1019504e16be");
+        .isEqualTo("fd6542289662c4829d58dac6f0345bf503e57490b4251431bece3a945917f569");
   }
 
   @ParameterizedTest

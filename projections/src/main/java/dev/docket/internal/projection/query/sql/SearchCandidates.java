@@ -1,12 +1,14 @@
 package dev.docket.internal.projection.query.sql;
 
+import static java.util.stream.Collectors.groupingBy;
+import dev.docket.internal.projection.search.SearchTerms;
+import dev.docket.internal.projection.search.SearchIndex;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.FieldRoute;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.FieldColumns;
-import dev.docket.internal.projection.table.SearchTerms;
 import dev.docket.internal.projection.table.StoredText;
 import java.util.Comparator;
 import java.util.List;
@@ -18,7 +20,6 @@ import org.jooq.Field;
 import org.jooq.Record1;
 import org.jooq.Select;
 import org.jooq.Table;
-import org.jooq.impl.DSL;
 
 /**
  * Finds the rows that a search can match, by its rarest word in the {@link SearchTerms}. They only
@@ -59,11 +60,18 @@ record SearchCandidates(
   /** Empty if there are more than the limit. */
   private Optional<List<String>> find(List<FieldRoute> fields, String prefix, int limit) {
     Set<String> all = new TreeSet<>();
-    for (FieldRoute field : fields) {
+    for (List<FieldRoute> alike :
+        fields.stream().collect(groupingBy(SearchCandidates::refsOf)).values()) {
+      FieldRoute field = alike.get(0);
+      List<SearchTerms.Range> ranges =
+          alike.stream().map(each -> SearchTerms.rangeOf(each.columns().column(), prefix)).toList();
       List<String> ids =
-          fetch(
-              withTerms(field, prefix, SearchTerms.lastWith(prefix), limit)
-                  .unionAll(withTerms(field, SearchTerms.UNINDEXED, SearchTerms.UNINDEXED, limit)));
+          SearchIndex.read(sql, version, field.table(), projection.tenant())
+              .find(ranges, limit)
+              .orElse(null);
+      if (ids == null) {
+        return Optional.empty();
+      }
       for (int hop = field.hops().size() - 1;
           hop >= 0 && !ids.isEmpty() && ids.size() <= limit;
           hop--) {
@@ -78,15 +86,8 @@ record SearchCandidates(
     return Optional.of(List.copyOf(all));
   }
 
-  private Select<Record1<Object>> withTerms(
-      FieldRoute field, String first, String last, int limit) {
-    return sql.select(DSL.field("id"))
-        .from(version.table(SearchTerms.suffix(field.table())))
-        .where(
-            "tenant = {0} and field = {1} and term >= {2} and term <= {3}",
-            bind(projection.tenant()), bind(field.columns().column()), bind(first), bind(last))
-        .orderBy(DSL.field("tenant"), DSL.field("field"), DSL.field("term"))
-        .limit(limit + 1);
+  private static List<String> refsOf(FieldRoute field) {
+    return field.hops().stream().map(hop -> hop.ref().column()).toList();
   }
 
   private Select<Record1<Object>> referring(
@@ -108,7 +109,4 @@ record SearchCandidates(
     return ids.fetch(row -> StoredText.decode((String) row.value1(), sql.family()));
   }
 
-  private Field<String> bind(String text) {
-    return DSL.val(StoredText.encode(text, sql.family()));
-  }
 }

@@ -1,0 +1,103 @@
+package dev.docket.internal.projection.search;
+
+import dev.docket.internal.projection.sql.JdbcStatements;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A checksum of what a {@link SearchIndex} holds. Its segments and pages depend on how the events
+ * were batched, so two indexes of one log differ row by row, but have the same checksum. A posting
+ * that a search would not find counts differently.
+ */
+public final class SearchIndexDigest {
+  private static final int PAGES_PER_READ = 1_000;
+
+  private final DSLContext sql;
+  private final String table;
+  private long sum;
+
+  @SuppressWarnings("ArrayRecordComponent") // Pages are never compared.
+  private record Page(byte[] bound, byte[] postings) {}
+
+  private SearchIndexDigest(DSLContext sql, String table) {
+    this.sql = sql;
+    this.table = table;
+  }
+
+  /** Empty if the table is not part of a search index. */
+  public static Optional<Long> of(DSLContext sql, String name) {
+    if (name.endsWith(SearchIndex.PAGES)) {
+      String table = name.substring(0, name.length() - SearchIndex.PAGES.length());
+      return Optional.of(new SearchIndexDigest(sql, table).ofPages());
+    }
+    if (!name.endsWith(SearchIndex.SEGMENTS)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        JdbcStatements.query(
+                sql,
+                "select tenant, sum(postings), sum(unindexed) from " + name + " group by tenant",
+                row -> hash(row.getString(1), row.getLong(2), row.getLong(3)) * row.getLong(2))
+            .stream()
+            .reduce(0L, Long::sum));
+  }
+
+  private long ofPages() {
+    for (String tenant :
+        JdbcStatements.query(
+            sql, "select distinct tenant from " + table + SearchIndex.PAGES, row -> row.getString(1))) {
+      var index = new SearchIndex(sql, table, tenant);
+      index.segments().keySet().forEach(segment -> addSegment(index, tenant, segment));
+    }
+    return sum + unlistedPages();
+  }
+
+  private void addSegment(SearchIndex index, String tenant, long segment) {
+    @Nullable Posting previous = null;
+    long unindexed = 0;
+    List<Page> pages = pagesAfter(tenant, segment, new byte[0]);
+    while (!pages.isEmpty()) {
+      for (Page page : pages) {
+        for (Posting posting : Posting.decode(page.postings())) {
+          boolean inPlace =
+              (previous == null || previous.compareTo(posting) < 0)
+                  && Long.valueOf(segment).equals(index.segments().ceilingKey(posting.born()));
+          sum += inPlace ? hash(tenant, posting.term(), posting.born()) : 1;
+          unindexed += posting.term() == SearchTerms.UNINDEXED ? 1 : 0;
+          previous = posting;
+        }
+        sum += previous != null && Arrays.equals(page.bound(), previous.toBytes()) ? 0 : 1;
+      }
+      pages = pagesAfter(tenant, segment, pages.get(pages.size() - 1).bound());
+    }
+    Segment listed = index.segments().get(segment);
+    sum += listed != null && listed.unindexed() == unindexed ? 0 : 1;
+  }
+
+  private List<Page> pagesAfter(String tenant, long segment, byte[] bound) {
+    return JdbcStatements.query(
+        sql,
+        "select bound, postings from %s where tenant = ? and segment = ? and bound > ? order by tenant, segment, bound limit %s"
+            .formatted(table + SearchIndex.PAGES, PAGES_PER_READ),
+        row -> new Page(row.getBytes(1), row.getBytes(2)),
+        tenant,
+        segment,
+        bound);
+  }
+
+  private long unlistedPages() {
+    return JdbcStatements.query(
+            sql,
+            "select count(*) from %s p where not exists (select 1 from %s s where s.tenant = p.tenant and s.segment = p.segment)"
+                .formatted(table + SearchIndex.PAGES, table + SearchIndex.SEGMENTS),
+            row -> row.getLong(1))
+        .get(0);
+  }
+
+  private static long hash(String tenant, long one, long other) {
+    return SearchTerms.mix(SearchTerms.mix(SearchTerms.mix(tenant.hashCode()) + one) + other);
+  }
+}
