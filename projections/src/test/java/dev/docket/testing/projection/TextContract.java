@@ -1,9 +1,5 @@
 package dev.docket.testing.projection;
 
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.TreeMap;
-import java.util.Random;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.identity.Actor;
@@ -26,7 +22,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -355,7 +355,9 @@ public abstract class TextContract {
                         table ->
                             snapshot
                                 .sql()
-                                .fetch("select postings from " + table + " where tenant = ?", clerk.tenant())
+                                .fetch(
+                                    "select postings from " + table + " where tenant = ?",
+                                    clerk.tenant())
                                 .getValues(0, byte[].class)
                                 .stream())
                     .mapToInt(page -> page.length / 16)

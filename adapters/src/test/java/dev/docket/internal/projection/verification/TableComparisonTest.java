@@ -1,10 +1,10 @@
 package dev.docket.internal.projection.verification;
 
-import dev.docket.internal.projection.instance.InstanceReadModel;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.verification.TableComparison.RowDifference;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;

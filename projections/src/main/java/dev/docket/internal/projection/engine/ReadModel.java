@@ -1,8 +1,8 @@
 package dev.docket.internal.projection.engine;
 
-import java.util.Optional;
 import dev.docket.internal.deployment.Program;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jooq.DSLContext;
 

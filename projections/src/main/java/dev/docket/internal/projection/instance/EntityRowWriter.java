@@ -1,12 +1,12 @@
 package dev.docket.internal.projection.instance;
 
-import dev.docket.internal.projection.search.SearchIndexWriter;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.search.SearchIndexWriter;
 import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.PipelinedWrites;
 import dev.docket.internal.projection.table.EntityTable;

@@ -1,7 +1,5 @@
 package dev.docket.internal.projection.instance;
 
-import dev.docket.internal.projection.search.SearchIndexDigest;
-import dev.docket.internal.projection.search.SearchIndex;
 import dev.docket.internal.action.instance.InstanceEventApplier;
 import dev.docket.internal.action.record.ActionJournal;
 import dev.docket.internal.action.state.State;
@@ -15,6 +13,8 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.projection.search.SearchIndex;
+import dev.docket.internal.projection.search.SearchIndexDigest;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableShape;

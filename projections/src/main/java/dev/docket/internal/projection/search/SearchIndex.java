@@ -91,9 +91,12 @@ public final class SearchIndex {
         sought.add(new SegmentRange(segment.id(), unindexed));
       }
     }
-    NavigableMap<PageKey, byte[]> pages = pagesAt(sought.stream().map(SegmentRange::first).toList());
+    NavigableMap<PageKey, byte[]> pages =
+        pagesAt(sought.stream().map(SegmentRange::first).toList());
     List<SegmentRange> longer =
-        sought.stream().filter(range -> !pages.subMap(range.first(), range.last()).isEmpty()).toList();
+        sought.stream()
+            .filter(range -> !pages.subMap(range.first(), range.last()).isEmpty())
+            .toList();
     int maxPages = longer.size() + 2 * limit * ranges.size() / PAGE_POSTINGS;
     List<byte[]> within = pagesWithin(longer, maxPages + 1);
     if (within.size() > maxPages) {
@@ -140,17 +143,17 @@ public final class SearchIndex {
     }
     return byKey(
         JdbcStatements.query(
-            sql,
-            "select distinct (select postings from "
-                + table
-                + PAGES
-                + " p where p.tenant = ? and p.segment = u.segment and p.bound >= u.place"
-                + " order by p.tenant, p.segment, p.bound limit 1)"
-                + " from unnest(cast(? as bigint array), cast(? as bytea array)) u (segment, place)",
-            row -> Optional.ofNullable(row.getBytes(1)),
-            tenant,
-            places.stream().map(PageKey::segment).toArray(Long[]::new),
-            places.stream().map(place -> place.posting().toBytes()).toArray(byte[][]::new))
+                sql,
+                "select distinct (select postings from "
+                    + table
+                    + PAGES
+                    + " p where p.tenant = ? and p.segment = u.segment and p.bound >= u.place"
+                    + " order by p.tenant, p.segment, p.bound limit 1)"
+                    + " from unnest(cast(? as bigint array), cast(? as bytea array)) u (segment, place)",
+                row -> Optional.ofNullable(row.getBytes(1)),
+                tenant,
+                places.stream().map(PageKey::segment).toArray(Long[]::new),
+                places.stream().map(place -> place.posting().toBytes()).toArray(byte[][]::new))
             .stream()
             .flatMap(Optional::stream)
             .toList());
@@ -188,7 +191,7 @@ public final class SearchIndex {
   private NavigableMap<PageKey, byte[]> byKey(Collection<byte[]> pages) {
     NavigableMap<PageKey, byte[]> byKey = new TreeMap<>();
     for (byte[] page : pages) {
-byKey.put(placeOf(Posting.lastOf(page)), page);
+      byKey.put(placeOf(Posting.lastOf(page)), page);
     }
     return byKey;
   }
@@ -199,7 +202,8 @@ byKey.put(placeOf(Posting.lastOf(page)), page);
     }
     return JdbcStatements.query(
         sql,
-        "select p.id from unnest(cast(? as bigint array)) u (born)" + lookUp(table, "p.born = u.born"),
+        "select p.id from unnest(cast(? as bigint array)) u (born)"
+            + lookUp(table, "p.born = u.born"),
         row -> StoredText.decode(row.getString(1), sql.family()),
         born.toArray(Long[]::new),
         tenant);

@@ -48,7 +48,9 @@ public final class SearchIndexDigest {
   private long ofPages() {
     for (String tenant :
         JdbcStatements.query(
-            sql, "select distinct tenant from " + table + SearchIndex.PAGES, row -> row.getString(1))) {
+            sql,
+            "select distinct tenant from " + table + SearchIndex.PAGES,
+            row -> row.getString(1))) {
       var index = new SearchIndex(sql, table, tenant);
       index.segments().keySet().forEach(segment -> addSegment(index, tenant, segment));
     }

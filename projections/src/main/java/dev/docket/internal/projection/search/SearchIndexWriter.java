@@ -13,12 +13,12 @@ import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.Collection;
-import java.util.function.Function;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
@@ -106,7 +106,8 @@ public final class SearchIndexWriter {
     long[] has = termsOf(tenant, after);
     if (!Arrays.equals(had, has)) {
       PostingChanges own =
-          changes.computeIfAbsent(StoredText.encode(tenant, sql.family()), key -> new PostingChanges());
+          changes.computeIfAbsent(
+              StoredText.encode(tenant, sql.family()), key -> new PostingChanges());
       difference(has, had, after).forEach(own.added()::add);
       difference(had, has, after).forEach(own.removed()::add);
     }

@@ -1,9 +1,9 @@
 package dev.docket.internal.projection.verification;
 
-import dev.docket.internal.projection.engine.ReadModel;
 import static java.util.stream.Collectors.joining;
 
 import dev.docket.internal.json.Json;
+import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import java.sql.Connection;

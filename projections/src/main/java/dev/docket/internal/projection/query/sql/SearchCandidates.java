@@ -1,12 +1,13 @@
 package dev.docket.internal.projection.query.sql;
 
 import static java.util.stream.Collectors.groupingBy;
-import dev.docket.internal.projection.search.SearchTerms;
-import dev.docket.internal.projection.search.SearchIndex;
+
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.query.check.AuthorizedProjection;
 import dev.docket.internal.projection.query.check.Criterion;
 import dev.docket.internal.projection.query.check.FieldRoute;
+import dev.docket.internal.projection.search.SearchIndex;
+import dev.docket.internal.projection.search.SearchTerms;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.FieldColumns;
 import dev.docket.internal.projection.table.StoredText;
@@ -108,5 +109,4 @@ record SearchCandidates(
   private List<String> fetch(Select<Record1<Object>> ids) {
     return ids.fetch(row -> StoredText.decode((String) row.value1(), sql.family()));
   }
-
 }
