@@ -129,6 +129,7 @@ final class AsyncCatchUp {
             .reduce(old.version().number(), Math::max);
     var version = new ReadModelVersion(model.name(), highest + 1);
     model.createTables(connection, version, program);
+    model.createIndexes(connection.sql(), version, program);
     var current =
         new ProjectorPosition(version, model.shape(log, program), tables(version).size(), 0);
     current.save(connection.sql());

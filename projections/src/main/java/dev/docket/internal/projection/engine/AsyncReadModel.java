@@ -3,6 +3,7 @@ package dev.docket.internal.projection.engine;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogReader;
 import java.util.Set;
+import org.jooq.DSLContext;
 
 /**
  * A set of tables derived from the log that the writer never touches. {@link AsyncReadModelRunner}
@@ -18,8 +19,11 @@ public interface AsyncReadModel extends TenantRows {
   /** See {@link ReadModel#shape}. */
   String shape(LogReader log, Program program);
 
-  /** Creates the tables, each named by {@link ReadModelVersion#table}, and their indexes. */
+  /** Creates the tables, each named by {@link ReadModelVersion#table}. */
   void createTables(JobConnection connection, ReadModelVersion version, Program program);
+
+  /** Creates the indexes that only queries need, and so no copy that a verification fills. */
+  default void createIndexes(DSLContext sql, ReadModelVersion version, Program program) {}
 
   /** Creates a projector, which is flushed only between units of work. */
   Projector projector(JobConnection connection, ReadModelVersion version, Program program);

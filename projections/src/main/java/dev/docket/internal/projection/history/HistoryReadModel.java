@@ -35,7 +35,7 @@ public final class HistoryReadModel implements AsyncReadModel {
   public static final HistoryReadModel MODEL = new HistoryReadModel();
 
   /** Raise this when the same program would fill the tables differently. */
-  private static final int CODE_VERSION = 2;
+  private static final int CODE_VERSION = 3;
 
   private final Cache<Program, String> shapes = Caffeine.newBuilder().weakKeys().build();
 
@@ -45,8 +45,9 @@ public final class HistoryReadModel implements AsyncReadModel {
    * Selects the rows that were valid at a position. A position inside a record shows none of that
    * record.
    */
-  public static Condition validAt(long position) {
-    return DSL.condition("since <= {0} and till > {0}", DSL.inline(position));
+  public static Condition validAt(String alias, long position) {
+    return DSL.condition(
+        "{0}.since <= {1} and {0}.till > {1}", DSL.name(alias), DSL.inline(position));
   }
 
   /** Selects each instance as it is now, or as it was before it was deleted. */
@@ -88,6 +89,17 @@ public final class HistoryReadModel implements AsyncReadModel {
     create(connection.sql(), version, tables(program));
     for (ProgramPeriod period : ProgramPeriodFinder.before(connection.log(), program)) {
       create(connection.sql(), period.within(version), period.projectedTables());
+    }
+  }
+
+  /**
+   * The current tables' indexes, with the columns that say when a row was valid. A period's tables
+   * are joined by id.
+   */
+  @Override
+  public void createIndexes(DSLContext sql, ReadModelVersion version, Program program) {
+    for (EntityTable table : tables(program)) {
+      table.createIndexes(version, ", till, since", sql.family()).forEach(sql::execute);
     }
   }
 

@@ -2,8 +2,6 @@ package dev.docket.internal.projection.history;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.docket.internal.blueprint.model.Field;
-import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.EntityRowReader;
@@ -25,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.jooq.DSLContext;
-import org.jooq.SQLDialect;
 
 /** Reads and writes one entity's history table. */
 final class HistoryTable {
@@ -91,17 +88,6 @@ final class HistoryTable {
                     .collect(joining(", "))));
 
     placeIndexes.forEach(sql::execute);
-    for (Field field : table.entity().slots()) {
-      if (field.type() instanceof FieldType.Ref) {
-        String ref = table.columnsOf(field).column();
-        sql.execute(
-            "create index %1$s_%2$s on %1$s (%2$s, tenant, till)%3$s"
-                .formatted(
-                    name,
-                    ref,
-                    sql.family() == SQLDialect.H2 ? "" : " where " + ref + " is not null"));
-      }
-    }
   }
 
   EntityRowReader rows() {

@@ -187,7 +187,7 @@ public final class ProgramPeriod {
   }
 
   /**
-   * The entity has no unique keys, projections, indexes or orders, since history tables have no
+   * The entity has no unique keys, projections, indexes or orders, since a period's tables have no
    * index for them.
    */
   private EntityView view(EntityCodec then, EntityCodec now, List<FieldLineage.Link> links) {

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.action.state.CaseFolding;
 import dev.docket.internal.action.state.UniqueKeyDigest;
@@ -34,6 +36,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,10 @@ public final class EntityTable {
       new FieldColumns("id", new FieldType.Text(1, FieldValues.MAX_ID_LENGTH, null));
   public static final FieldColumns VERSION =
       new FieldColumns("version", new FieldType.Whole(null, null));
+
+  /** Each program's tables, by entity and language. */
+  private static final Cache<Program, Map<List<Object>, EntityTable>> KNOWN =
+      Caffeine.newBuilder().weakKeys().build();
 
   private final EntityCodec codec;
   private final LanguageVersion language;
@@ -71,11 +78,16 @@ public final class EntityTable {
   }
 
   public static EntityTable of(Program program, Entity entity, LanguageVersion language) {
-    return new EntityTable(
-        program.codec(entity),
-        language,
-        new Collation(program.blueprint().locale()),
-        searchedFields(program.blueprint(), entity));
+    return KNOWN
+        .get(program, first -> new ConcurrentHashMap<>())
+        .computeIfAbsent(
+            List.of(entity.name(), language),
+            first ->
+                new EntityTable(
+                    program.codec(entity),
+                    language,
+                    new Collation(program.blueprint().locale()),
+                    searchedFields(program.blueprint(), entity)));
   }
 
   /**
@@ -311,6 +323,11 @@ public final class EntityTable {
    * an id through any index but the primary key.
    */
   public List<String> createIndexes(ReadModelVersion version, SQLDialect dialect) {
+    return createIndexes(version, "", dialect);
+  }
+
+  /** The same, with further columns after each one's own. */
+  public List<String> createIndexes(ReadModelVersion version, String trailing, SQLDialect dialect) {
     List<String> statements = new ArrayList<>();
     indexes.forEach(
         (keys, condition) ->
@@ -319,7 +336,7 @@ public final class EntityTable {
                     .formatted(
                         version.name(index(keys).orElseThrow()),
                         version.name(suffix()),
-                        keys,
+                        keys + trailing,
                         dialect == SQLDialect.H2 ? "" : " where " + condition)));
     return statements;
   }

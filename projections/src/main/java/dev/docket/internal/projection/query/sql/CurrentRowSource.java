@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jooq.Condition;
 import org.jooq.SQLDialect;
 import org.jooq.Table;
 import org.jooq.impl.DSL;
@@ -21,6 +22,7 @@ import org.jooq.impl.DSL;
 /** The instances as they are now, for the statements of one query. */
 final class CurrentRowSource implements RowSource {
   private static final int SCAN_SPEED_UP = 3;
+  private static final String SOUGHT = "_sought";
 
   private final ReadSnapshot snapshot;
   private final ReadModelVersion version;
@@ -33,16 +35,43 @@ final class CurrentRowSource implements RowSource {
     dialect = snapshot.sql().family();
   }
 
+  @Override
+  public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
+    return aliased(version, table, alias, index, dialect);
+  }
+
   /**
    * H2 is told which index to use: left alone, it takes a tenant for a narrow filter and reads all
    * of its rows by id.
    */
-  @Override
-  public Table<?> rows(EntityTable table, String alias, Optional<String> index) {
+  static Table<?> aliased(
+      ReadModelVersion version,
+      EntityTable table,
+      String alias,
+      Optional<String> index,
+      SQLDialect dialect) {
     Table<?> rows = version.table(table.suffix()).as(alias);
     return dialect == SQLDialect.H2 && index.isPresent()
         ? rows.useIndex(version.name(index.get()))
         : rows;
+  }
+
+  /**
+   * PostgreSQL plans a subquery with an offset by itself. In a join it may read all of a tenant's
+   * rows, which it takes for few until it has analysed them.
+   */
+  @Override
+  public Table<?> lookUp(EntityTable table, String alias, Optional<String> index, Condition key) {
+    return fixesLookUps()
+        ? DSL.table(
+            "lateral (select * from {0} {1} where {2} offset 0) {1}",
+            version.table(table.suffix()), DSL.name(alias), key)
+        : rows(table, alias, index);
+  }
+
+  @Override
+  public boolean fixesLookUps() {
+    return dialect == SQLDialect.POSTGRES;
   }
 
   /** H2 scans a table several times faster than it finds the same rows through an index. */
@@ -68,8 +97,8 @@ final class CurrentRowSource implements RowSource {
 
   @Override
   public Table<?> rowsWithIds(EntityTable table, String alias, String tenant, List<String> ids) {
-    return rowsWith(
-        rows(table, alias, Optional.empty()), new AliasedField(alias, EntityTable.ID), tenant, ids);
+    var id = new AliasedField(alias, EntityTable.ID);
+    return rowsWith(lookUp(table, alias, Optional.empty(), isSought(id, tenant)), id, tenant, ids);
   }
 
   /**
@@ -77,14 +106,19 @@ final class CurrentRowSource implements RowSource {
    * first column is the one tested, and keeps the order of a join only if it is an outer one.
    */
   Table<?> rowsWith(Table<?> rows, AliasedField field, String tenant, List<String> values) {
-    String alias = field.alias() + "_sought";
+
     String[] stored =
         values.stream().map(value -> StoredText.encode(value, dialect)).toArray(String[]::new);
-    return DSL.table("unnest({0}) {1} (id)", DSL.val(stored), DSL.name(alias))
+    return DSL.table("unnest({0}) {1} (id)", DSL.val(stored), DSL.name(field.alias() + SOUGHT))
         .leftJoin(rows)
-        .on(
-            field.column(EntityTable.TENANT).eq(StoredText.encode(tenant, dialect)),
-            field.value().eq(AliasedField.column(alias, "id")));
+        .on(isSought(field, tenant));
+  }
+
+  private Condition isSought(AliasedField field, String tenant) {
+    return field
+        .column(EntityTable.TENANT)
+        .eq(StoredText.encode(tenant, dialect))
+        .and(field.value().eq(AliasedField.column(field.alias() + SOUGHT, "id")));
   }
 
   @Override

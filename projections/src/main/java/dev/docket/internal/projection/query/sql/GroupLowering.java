@@ -75,7 +75,7 @@ final class GroupLowering {
     }
     Table<?> groups = DSL.select(outer).from(from).asTable(ALIAS);
     Condition having = new FilterLowering(joins, comparisons, fields).lower(query.having());
-    return new LoweredQuery(groups, having, fields, List.of());
+    return new LoweredQuery(groups, having, fields, List.of(), Access.OPEN);
   }
 
   private void selectKey(GroupColumn key, FieldRoute path, FieldColumns as) {
@@ -106,7 +106,8 @@ final class GroupLowering {
         sample
             .column(EntityTable.TENANT)
             .eq(comparisons.bind(comparisons.tenant()))
-            .and(sample.column(EntityTable.ID.column()).eq(id)));
+            .and(sample.column(EntityTable.ID.column()).eq(id))
+            .and(joins.source().holds(path.table(), sample.alias())));
     outer.add(sample.folded().as(as.foldColumn()));
     outer.add(sample.column(field.columns().keyColumn()).as(as.keyColumn()));
   }

@@ -30,7 +30,14 @@ public record HistoryRowSource(
     return period
         .flatMap(then -> then.rows(history, table.entity().name(), position, dialect))
         .<Table<?>>map(rows -> rows.asTable(alias))
-        .orElseGet(() -> versions(table, HistoryReadModel.validAt(position), alias));
+        .orElseGet(() -> CurrentRowSource.aliased(history, table, alias, index, dialect));
+  }
+
+  @Override
+  public Condition holds(EntityTable table, String alias) {
+    return period.flatMap(then -> then.table(table.entity().name())).isPresent()
+        ? DSL.noCondition()
+        : HistoryReadModel.validAt(alias, position);
   }
 
   /** A caller who may no longer see a row may not see its past either. */
@@ -41,10 +48,7 @@ public record HistoryRowSource(
       return DSL.noCondition();
     }
     AuthorizedProjection now = projection.in(present);
-    var joins =
-        new JoinBuilder(
-            (table, alias, index) -> versions(table, HistoryReadModel.latest(), alias),
-            now.table());
+    var joins = new JoinBuilder((table, alias, index) -> latest(table, alias), now.table());
     Condition passes = new WhereLowering(now, joins, comparisons).condition();
     Table<?> visible =
         DSL.select(joins.id().value())
@@ -57,10 +61,10 @@ public record HistoryRowSource(
             .where(new AliasedField("visible", EntityTable.ID).value().eq(id.value())));
   }
 
-  private Table<?> versions(EntityTable table, Condition chosen, String alias) {
+  private Table<?> latest(EntityTable table, String alias) {
     return DSL.select(DSL.asterisk())
         .from(history.table(table.suffix()))
-        .where(chosen)
+        .where(HistoryReadModel.latest())
         .asTable(alias);
   }
 }

@@ -31,7 +31,12 @@ final class JoinBuilder {
   /** By the ref column that leads to each table. */
   private final Map<String, String> aliases = new HashMap<>();
 
+  private final EntityTable table;
   private Table<?> joined;
+  private Access access = Access.OPEN;
+
+  /** Whether each ref's row is looked up by its id, as suits a statement that reads few rows. */
+  private final boolean looksUpRefs;
 
   /**
    * Starts from the rows that a search can match if they are few, or else from the query's {@link
@@ -39,58 +44,75 @@ final class JoinBuilder {
    *
    * @param index the keys of the index to read the entity's table by otherwise
    */
-  JoinBuilder(RowSource source, CheckedQuery query, Optional<List<Projection.Order>> index) {
+  JoinBuilder(
+      RowSource source,
+      CheckedQuery query,
+      Optional<List<Projection.Order>> index,
+      SqlComparisons comparisons) {
     this.source = source;
-    String tenant = query.projection().tenant();
     root = ROOT;
-    EntityTable table = query.projection().table();
+    table = query.projection().table();
+    String tenant = query.projection().tenant();
     List<String> fixed =
         index.stream()
             .flatMap(keys -> keys.stream().limit(query.restrictions().fixedKeys(keys)))
             .map(Projection.Order::field)
             .toList();
-    joined =
+    Optional<Criterion.FieldTest> driving =
+        DrivingPath.of(query).filter(test -> !fixed.contains(test.path().name()));
+    Optional<Table<?>> named =
         source
             .searchCandidates(query)
             .<Table<?>>map(ids -> source.rowsWithIds(table, ROOT, tenant, ids))
-            .or(
-                () ->
-                    DrivingPath.of(query)
-                        .filter(test -> !fixed.contains(test.path().name()))
-                        .map(test -> from(test, tenant, 0, table, ROOT)))
-            .orElseGet(
-                () ->
-                    index.isEmpty()
-                        ? source.allRows(query.projection(), ROOT)
-                        : source.rows(table, ROOT, index.flatMap(table::indexOn)));
+            .or(() -> driving.flatMap(test -> namedRows(query, test, comparisons)));
+    if (named.isPresent()) {
+      joined = named.get();
+      access = Access.BY_KEYS;
+    } else if (driving.isPresent()) {
+      joined = from(driving.get(), tenant, 0, table, ROOT);
+    } else if (index.isEmpty()) {
+      joined = source.allRows(query.projection(), ROOT);
+    } else {
+      joined = source.rows(table, ROOT, index.flatMap(table::indexOn));
+      access = query.indexed() && query.isUnfiltered() ? Access.IN_ORDER : Access.OPEN;
+    }
+    looksUpRefs = access != Access.OPEN;
   }
 
   /** Starts from the entity's table, whatever the query's filter. */
   JoinBuilder(RowSource source, EntityTable table) {
-    this(source, table, ROOT, Optional.empty());
+    this(source, table, ROOT, Optional.empty(), false);
   }
 
   /** Starts from a list of keys. The join is an outer one, because H2 reorders no other. */
   JoinBuilder(
       RowSource source, AuthorizedProjection projection, KeyList keys, SqlComparisons comparisons) {
-    this(source, projection.table(), ROOT, keys.index());
+    this(source, projection.table(), ROOT, keys.index(), keys.hasIds());
+    Condition isListed =
+        DSL.and(
+            AliasedField.column(ROOT, keys.column().column()).eq(KeyList.KEY),
+            tenant().eq(comparisons.bind(projection.tenant())),
+            // H2 seeks in an outer join's index only by what the join itself tests.
+            DSL.and(
+                keys.conditions().stream()
+                    .map(
+                        condition ->
+                            AliasedField.column(ROOT, condition.column()).eq(DSL.inline(true)))
+                    .toList()));
     joined =
         keys.table(comparisons.dialect())
-            .leftJoin(joined)
-            .on(
-                AliasedField.column(ROOT, keys.column().column()).eq(KeyList.KEY),
-                AliasedField.column(ROOT, EntityTable.TENANT)
-                    .eq(comparisons.bind(projection.tenant())),
-                // H2 seeks in an outer join's index only by what the join itself tests.
-                DSL.and(
-                    keys.conditions().stream()
-                        .map(
-                            condition ->
-                                AliasedField.column(ROOT, condition.column()).eq(DSL.inline(true)))
-                        .toList()));
+            .leftJoin(keys.hasIds() ? source.lookUp(table, ROOT, keys.index(), isListed) : joined)
+            .on(isListed);
   }
 
-  private JoinBuilder(RowSource source, EntityTable table, String root, Optional<String> index) {
+  private JoinBuilder(
+      RowSource source,
+      EntityTable table,
+      String root,
+      Optional<String> index,
+      boolean looksUpRefs) {
+    this.table = table;
+    this.looksUpRefs = looksUpRefs;
     this.source = source;
     this.root = root;
     joined = source.rows(table, root, index);
@@ -98,8 +120,9 @@ final class JoinBuilder {
 
   /** Starts a subquery of the rows that have a ref to this one's, under aliases of its own. */
   JoinBuilder subquery(MemberAccess members) {
+    access = Access.OPEN;
     return new JoinBuilder(
-        source, members.projection().table(), root + "m", Optional.of(members.index()));
+        source, members.projection().table(), root + "m", Optional.of(members.index()), false);
   }
 
   RowSource source() {
@@ -114,10 +137,14 @@ final class JoinBuilder {
       String known = aliases.get(name(ref));
       alias = known == null ? newAlias(ref) : known;
       if (known == null) {
+        Condition isTarget = joinCondition(ref, hop.target(), alias);
         joined =
             joined
-                .leftJoin(source.rows(hop.target(), alias, Optional.empty()))
-                .on(joinCondition(ref, alias));
+                .leftJoin(
+                    looksUpRefs
+                        ? source.lookUp(hop.target(), alias, Optional.empty(), isTarget)
+                        : source.rows(hop.target(), alias, Optional.empty()))
+                .on(isTarget);
       }
     }
     return new AliasedField(alias, path.columns());
@@ -126,6 +153,11 @@ final class JoinBuilder {
   /** The from clause, with joins for the paths that were asked for so far. */
   Table<?> table() {
     return joined;
+  }
+
+  /** How the rows are reached, with the joins and subqueries that were asked for so far. */
+  Access access() {
+    return source.fixesLookUps() ? access : Access.OPEN;
   }
 
   AliasedField id() {
@@ -137,7 +169,29 @@ final class JoinBuilder {
   }
 
   Condition isLive() {
-    return DSL.condition("not {0}", AliasedField.column(root, EntityTable.DELETED));
+    return DSL.condition("not {0}", AliasedField.column(root, EntityTable.DELETED))
+        .and(source.holds(table, root));
+  }
+
+  /**
+   * The rows that a test names by their ids or a unique field. The values of a projection's {@code
+   * where} may be of any type, and so have no digests.
+   */
+  private Optional<Table<?>> namedRows(
+      CheckedQuery query, Criterion.FieldTest test, SqlComparisons comparisons) {
+    FieldRoute path = test.path();
+    if (!source.fixesLookUps() || !path.hops().isEmpty()) {
+      return Optional.empty();
+    }
+    if (path.field().equals("id")) {
+      return Optional.of(
+          source.rowsWithIds(table, ROOT, comparisons.tenant(), DrivingPath.ids(test)));
+    }
+    return query.criterion().conjuncts().noneMatch(test::equals)
+        ? Optional.empty()
+        : comparisons
+            .hasDigest(path, new AliasedField(ROOT, path.columns()), test.values())
+            .map(key -> source.lookUp(table, ROOT, table.indexOn(path.field()), key));
   }
 
   /**
@@ -158,7 +212,7 @@ final class JoinBuilder {
     String target = newAlias(ref);
     return from(test, tenant, depth + 1, hop.target(), target)
         .join(source.rows(table, alias, Optional.of(table.indexOnRef(hop.ref()))))
-        .on(joinCondition(ref, target));
+        .on(joinCondition(ref, hop.target(), target));
   }
 
   private String newAlias(AliasedField ref) {
@@ -171,9 +225,10 @@ final class JoinBuilder {
     return ref.alias() + "." + ref.columns().column();
   }
 
-  private static Condition joinCondition(AliasedField ref, String target) {
+  private Condition joinCondition(AliasedField ref, EntityTable table, String target) {
     return AliasedField.column(target, EntityTable.TENANT)
         .eq(ref.column(EntityTable.TENANT))
-        .and(new AliasedField(target, EntityTable.ID).value().eq(ref.value()));
+        .and(new AliasedField(target, EntityTable.ID).value().eq(ref.value()))
+        .and(source.holds(table, target));
   }
 }

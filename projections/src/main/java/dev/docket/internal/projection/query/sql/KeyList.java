@@ -36,6 +36,10 @@ record KeyList(
         ids);
   }
 
+  boolean hasIds() {
+    return column.equals(EntityTable.ID);
+  }
+
   Table<?> table(SQLDialect dialect) {
     String[] stored = ids.stream().map(id -> StoredText.encode(id, dialect)).toArray(String[]::new);
     return DSL.table("unnest({0}) with ordinality as k(id, n)", DSL.val(stored));

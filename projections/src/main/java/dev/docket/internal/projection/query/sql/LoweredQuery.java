@@ -19,7 +19,8 @@ record LoweredQuery(
     Table<?> from,
     Condition where,
     Map<String, AliasedField> fields,
-    List<Field<Object>> indexPrefix) {
+    List<Field<Object>> indexPrefix,
+    Access access) {
 
   AliasedField field(OutputColumn output) {
     return requireNonNull(fields.get(output.name()), output.name());

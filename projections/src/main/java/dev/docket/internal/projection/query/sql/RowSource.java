@@ -16,11 +16,30 @@ import org.jooq.impl.DSL;
  */
 public interface RowSource {
   /**
-   * An entity's rows under an alias, with each of a tenant's ids at most once.
+   * An entity's rows under an alias. Those that it {@link #holds} have each of a tenant's ids at
+   * most once.
    *
    * @param index the best of the table's indexes to read it by, which a source may ignore
    */
   Table<?> rows(EntityTable table, String alias, Optional<String> index);
+
+  /** Which of the {@link #rows} under an alias count. Every use of them must test it. */
+  default Condition holds(EntityTable table, String alias) {
+    return DSL.noCondition();
+  }
+
+  /**
+   * As {@link #rows}, but only those are needed that meet a condition on the key of an index. It
+   * may name the tables to its left.
+   */
+  default Table<?> lookUp(EntityTable table, String alias, Optional<String> index, Condition key) {
+    return rows(table, alias, index);
+  }
+
+  /** Whether {@link #lookUp} and {@link #rowsWithIds} leave PostgreSQL no choice of a plan. */
+  default boolean fixesLookUps() {
+    return false;
+  }
 
   /** A further condition on a row, beside passing {@code where} in this source's own rows. */
   default Condition alsoVisible(

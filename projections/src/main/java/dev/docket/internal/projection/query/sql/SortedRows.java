@@ -138,7 +138,12 @@ final class SortedRows implements AutoCloseable {
             ? DSL.noCondition()
             : SampledBound.of(statement, rows, range, order.get(0), limit);
     var select =
-        sql.select(columns).from(rows.from()).where(rows.where(), range, bound).orderBy(order);
+        rows.access()
+            .planned(sql, query.after() != null)
+            .select(columns)
+            .from(rows.from())
+            .where(rows.where(), range, bound)
+            .orderBy(order);
     long fitting = sortsIds ? FETCH_ROWS : PageFetcher.MAX_PAGE_BYTES / width;
     int fetchSize = (int) Math.max(1, Math.min(FETCH_ROWS, fitting));
     if (limit == ALL) {

@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jooq.Condition;
 import org.jooq.Field;
@@ -143,15 +144,17 @@ public record SqlComparisons(SQLDialect dialect, String tenant, Collation collat
                                 .map(this::bind)
                                 .toList())
                     : DSL.noCondition());
+    return hasDigest(path, field, values).map(equal::and).orElse(equal);
+  }
+
+  /** What the index of a unique field holds in the rows with one of some values. */
+  Optional<Condition> hasDigest(FieldRoute path, AliasedField field, List<Object> values) {
     return path.table()
-        .lookup(tenant, path.field(), possible)
+        .lookup(tenant, path.field(), possible(field, values))
+        .filter(lookup -> !lookup.digests().isEmpty())
         .map(
             lookup ->
-                equal.and(
-                    field
-                        .column(lookup.column())
-                        .in(lookup.digests().stream().map(DSL::val).toList())))
-        .orElse(equal);
+                field.column(lookup.column()).in(lookup.digests().stream().map(DSL::val).toList()));
   }
 
   Condition in(AliasedField field, List<Object> values) {

@@ -80,7 +80,7 @@ public record SqlQuery(
     if (query.grouped().isEmpty()) {
       return lowerRows(wanted, index);
     }
-    var joins = new JoinBuilder(source, query, index);
+    var joins = new JoinBuilder(source, query, index, comparisons());
     return new GroupLowering(query, joins, comparisons()).lower(where(joins));
   }
 
@@ -94,13 +94,17 @@ public record SqlQuery(
   LoweredQuery lowerRows(List<OutputColumn> wanted, Optional<List<Projection.Order>> index) {
     JoinBuilder joins =
         among == null
-            ? new JoinBuilder(source, query, index)
+            ? new JoinBuilder(source, query, index, comparisons())
             : new JoinBuilder(source, query.projection(), among, comparisons());
     Condition where = where(joins);
     Map<String, AliasedField> fields = new HashMap<>();
     wanted.forEach(output -> fields.put(output.name(), joins.field(output.source())));
     return new LoweredQuery(
-        joins.table(), where, fields, query.indexed() ? List.of(joins.tenant()) : List.of());
+        joins.table(),
+        where,
+        fields,
+        query.indexed() ? List.of(joins.tenant()) : List.of(),
+        joins.access());
   }
 
   private Condition where(JoinBuilder joins) {
