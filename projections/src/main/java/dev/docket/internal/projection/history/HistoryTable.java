@@ -30,7 +30,6 @@ final class HistoryTable {
   static final long OPEN = Long.MAX_VALUE;
 
   private final DSLContext sql;
-  private final EntityTable table;
   private final List<TableColumn> columns;
   private final String name;
   private final EntityRowReader rows;
@@ -60,7 +59,6 @@ final class HistoryTable {
 
   HistoryTable(DSLContext sql, ReadModelVersion version, EntityTable table) {
     this.sql = sql;
-    this.table = table;
     columns = table.columns();
     name = version.name(table.suffix());
     rows = new EntityRowReader(sql, version, table, OPEN);
