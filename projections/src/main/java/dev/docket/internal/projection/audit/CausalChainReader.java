@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Follows causation ids in both directions from one record. Callers can set those ids, so they may
@@ -51,7 +52,8 @@ final class CausalChainReader {
   static GetCausalChain.Chain of(
       GetCausalChain query, ReadSnapshot snapshot, ProgramCache programs, ReadModelVersion index) {
     var chain = new CausalChainReader(snapshot, programs, index, query.actor().tenant());
-    chain.add(0, false, StoredRecord.readFor(query.actor(), snapshot.log(), query.recordId()));
+    chain.add(
+        0, summary -> false, StoredRecord.readFor(query.actor(), snapshot.log(), query.recordId()));
     chain.addCauses();
     Collections.reverse(chain.links);
     chain.addConsequences();
@@ -69,7 +71,7 @@ final class CausalChainReader {
               cause ->
                   add(
                       effect.depth() - 1,
-                      effect.claimed() || !sentByEffect(effect.record()),
+                      summary -> effect.claimed() || !sentByEffect(effect.record()),
                       cause));
     }
   }
@@ -90,10 +92,7 @@ final class CausalChainReader {
           return;
         }
         StoredRecord record = RecordSearch.read(snapshot.log(), tenant, sortKey);
-        add(
-            cause.depth() + 1,
-            cause.claimed() || !sentByEffect(RecordSummaries.of(record)),
-            record);
+        add(cause.depth() + 1, summary -> cause.claimed() || !sentByEffect(summary), record);
       }
     }
   }
@@ -103,7 +102,7 @@ final class CausalChainReader {
     return EffectSource.effectId(Actor.of(record.actor(), tenant), record.source()).isPresent();
   }
 
-  private void add(int depth, boolean claimed, StoredRecord record) {
+  private void add(int depth, Predicate<RecordSummary> claimed, StoredRecord record) {
     if (seen.add(record.recordId())) {
       List<Planned> effects =
           record.collect(ActionJournal::effects).stream()
@@ -111,13 +110,10 @@ final class CausalChainReader {
                   effect ->
                       new Planned(effect.effectId(), effect.name(), effect.action(), effect.id()))
               .toList();
+      RecordSummary summary = RecordSummaries.of(record);
       links.add(
           new Link(
-              depth,
-              claimed,
-              RecordSummaries.of(record),
-              truncate(steps(record)),
-              truncate(effects)));
+              depth, claimed.test(summary), summary, truncate(steps(record)), truncate(effects)));
     }
   }
 

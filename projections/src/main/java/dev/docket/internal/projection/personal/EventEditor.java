@@ -38,6 +38,15 @@ final class EventEditor {
     return copy != null && !copy.original().equals(copy.edited());
   }
 
+  boolean hasChanges() {
+    return copies.keySet().stream().anyMatch(this::hasChanged);
+  }
+
+  /** What has been taken out. */
+  List<GetSubject.Value> values() {
+    return List.copyOf(values);
+  }
+
   /** Sets a member to null, and returns whether it had a value. */
   boolean clear(JsonNode object, String member, String place) {
     return object.hasNonNull(member) && replace(object, member, Json.NODES.nullNode(), place);
@@ -79,6 +88,6 @@ final class EventEditor {
             payloads.put(position, Json.MAPPER.treeToValue(copy.edited(), copy.type()));
           }
         });
-    return new Redaction(recordId, payloads, effects, List.copyOf(values));
+    return new Redaction(recordId, payloads, effects, values());
   }
 }

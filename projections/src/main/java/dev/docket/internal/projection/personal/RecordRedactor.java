@@ -22,6 +22,7 @@ import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.personal.RecordFlow.Part;
 import dev.docket.internal.projection.personal.Source.Sent;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -48,6 +49,11 @@ final class RecordRedactor {
   private final RecordFlow flow;
   private final EventEditor editor = new EventEditor();
   private final Set<String> linkedRecords = new HashSet<>();
+
+  /** The edits that need an attempt decided again, and take out no value. */
+  private final List<Runnable> deferred = new ArrayList<>();
+
+  private boolean comparedValues;
   private boolean gainsValues;
   private boolean requestChanged;
 
@@ -60,7 +66,11 @@ final class RecordRedactor {
     this.log = log;
     this.ownership = ownership;
     this.links = links;
-    this.isKnownValue = isKnownValue;
+    this.isKnownValue =
+        value -> {
+          comparedValues = true;
+          return isKnownValue.test(value);
+        };
     this.record = record;
     flow =
         new RecordFlow(
@@ -69,7 +79,7 @@ final class RecordRedactor {
                 .toList(),
             ownership,
             links,
-            isKnownValue);
+            this.isKnownValue);
     flow.parts().forEach(this::redactAttempt);
     if (requestChanged) {
       redactFingerprints();
@@ -83,7 +93,24 @@ final class RecordRedactor {
   }
 
   Redaction redaction() {
+    deferred.forEach(Runnable::run);
     return editor.result(record.recordId());
+  }
+
+  /** It tells whether the redaction changes anything, and what it takes out, at far less cost. */
+  EventEditor edits() {
+    return editor;
+  }
+
+  String recordId() {
+    return record.recordId();
+  }
+
+  /** Whether nothing that is found in other records can change the redaction. */
+  boolean standsAlone() {
+    return !comparedValues
+        && flow.sendingEffect() == null
+        && record.collect(ActionJournal::effects).isEmpty();
   }
 
   /** Whether an instance event takes over values that earlier ones lose. */
@@ -144,14 +171,28 @@ final class RecordRedactor {
         || lostInput
         || editor.hasChanged(attempt.journalPosition())
         || part.logged().changes().stream().anyMatch(event -> editor.hasChanged(event.position()))
-        || mayHaveAskedAboutSubject(part)
-        || (editor.hasChanged(attempt.seedPosition())
-            && !UnusedValues.decideAlikeWithout(part, lost, seed))) {
-      seed.put("erased", true);
-      removeFunctionAnswers(seed, attempt.seed().reads());
-      // Any key may have been made from the subject's values, and no replay needs it now.
-      seed.at("/reads/holders").forEach(read -> ((ObjectNode) read).put("digest", ""));
+        || mayHaveAskedAboutSubject(part)) {
+      markErased(seed, attempt.seed().reads());
+    } else if (editor.hasChanged(attempt.seedPosition())) {
+      Runnable unlessUnused =
+          () -> {
+            if (!UnusedValues.decideAlikeWithout(part, lost, seed)) {
+              markErased(seed, attempt.seed().reads());
+            }
+          };
+      if (attempt.seed().reads().functions().isEmpty()) {
+        deferred.add(unlessUnused);
+      } else {
+        unlessUnused.run();
+      }
     }
+  }
+
+  private void markErased(ObjectNode seed, RecordedReads reads) {
+    seed.put("erased", true);
+    removeFunctionAnswers(seed, reads);
+    // Any key may have been made from the subject's values, and no replay needs it now.
+    seed.at("/reads/holders").forEach(read -> ((ObjectNode) read).put("digest", ""));
   }
 
   /** A refused command writes nothing, yet a function may have answered with a value for it. */

@@ -3,6 +3,9 @@ package dev.docket.internal.projection.personal;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.docket.audit.GetSubject;
 import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.record.StoredRecord;
 import dev.docket.internal.action.state.CaseFolding;
@@ -41,6 +44,8 @@ import tools.jackson.databind.JsonNode;
 public final class Redactor {
   private static final Pattern NUMBER = Pattern.compile("[-+0-9.]{0,6}");
 
+  private static final int MAX_SETTLED = 1_000;
+
   private final LogReader log;
   private final Program today;
   private final RecordMentions mentions;
@@ -65,6 +70,10 @@ public final class Redactor {
 
   /** Those that must be redacted before the others. */
   private final Set<Long> first = new TreeSet<>();
+
+  /** By position, some of what the search found and nothing later can change. */
+  private final Cache<Long, GetSubject.Mention> settled =
+      Caffeine.newBuilder().maximumSize(MAX_SETTLED).softValues().executor(Runnable::run).build();
 
   /** Searches the log. {@code state} is the tenant's instances as they are now. */
   public Redactor(
@@ -125,9 +134,29 @@ public final class Redactor {
     return ownership;
   }
 
-  Redaction redact(long position) {
+  /** What a redaction would take out. */
+  GetSubject.Mention mention(long position) {
+    return settled.get(
+        position,
+        unsettled -> {
+          LogEntry entry = log.at(position).orElseThrow();
+          return isMigration(entry)
+              ? new GetSubject.Mention(
+                  null, position, entry.time(), redactMigration(entry).values())
+              : mention(entry, redactRecord(entry));
+        });
+  }
+
+  private static GetSubject.Mention mention(LogEntry seed, RecordRedactor record) {
+    return new GetSubject.Mention(
+        record.recordId(), seed.position(), seed.time(), record.edits().values());
+  }
+
+  private Redaction redact(long position) {
     LogEntry entry = log.at(position).orElseThrow();
-    return isMigration(entry) ? redactMigration(entry) : redactRecord(entry).redaction();
+    return isMigration(entry)
+        ? redactMigration(entry).result(null)
+        : redactRecord(entry).redaction();
   }
 
   private void search() {
@@ -135,18 +164,18 @@ public final class Redactor {
       long position = requireNonNull(pending.pollFirst());
       seen.add(position);
       LogEntry entry = log.at(position).orElseThrow();
-      Redaction redaction = isMigration(entry) ? redactMigration(entry) : searchRecord(entry);
-      if (!redaction.payloads().isEmpty()) {
+      EventEditor edits = isMigration(entry) ? redactMigration(entry) : searchRecord(entry);
+      if (edits.hasChanges()) {
         found.add(position);
       }
-      redaction.values().stream()
+      edits.values().stream()
           .map(value -> Json.tree(value.value()))
           .flatMap(value -> text(value).stream())
           .forEach(knownTexts::add);
     }
   }
 
-  private Redaction searchRecord(LogEntry entry) {
+  private EventEditor searchRecord(LogEntry entry) {
     int known = links.size();
     RecordRedactor record = redactRecord(entry);
     record.holders().forEach(this::addHolder);
@@ -166,7 +195,10 @@ public final class Redactor {
             .forEach(seed -> pending.add(seed.position()));
       }
     }
-    return record.redaction();
+    if (record.standsAlone()) {
+      settled.put(entry.position(), mention(entry, record));
+    }
+    return record.edits();
   }
 
   private void addHolder(InstanceStream holder) {
@@ -231,11 +263,11 @@ public final class Redactor {
     return entry.type().equals(LogFormat.CODEC.nameOf(MigratedValues.class).value());
   }
 
-  private Redaction redactMigration(LogEntry entry) {
+  private EventEditor redactMigration(LogEntry entry) {
     var editor = new EventEditor();
     new StoredValueRedactor(ownership, editor)
         .redactMigration(LogFormat.CODEC.decode(entry), today);
-    return editor.result(null);
+    return editor;
   }
 
   private RecordRedactor redactRecord(LogEntry seed) {

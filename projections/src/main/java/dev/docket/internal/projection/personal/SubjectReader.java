@@ -86,18 +86,7 @@ public record SubjectReader(
                 .flatMap(holder -> present(holder, snapshot, state, redactor.ownership()))
                 .toList()
             : List.of(),
-        positions.stream()
-            .limit(query.limit())
-            .map(
-                position -> {
-                  Redaction redaction = redactor.redact(position);
-                  return new GetSubject.Mention(
-                      redaction.recordId(),
-                      position,
-                      log.at(position).orElseThrow().time(),
-                      redaction.values());
-                })
-            .toList(),
+        positions.stream().limit(query.limit()).map(redactor::mention).toList(),
         positions.size() > query.limit() ? positions.get(query.limit() - 1).toString() : null);
   }
 
