@@ -21,6 +21,7 @@ import dev.docket.discovery.GetCapabilities;
 import dev.docket.file.FileContent;
 import dev.docket.file.UploadFile;
 import dev.docket.identity.Actor;
+import dev.docket.internal.admission.cluster.Socket;
 import dev.docket.internal.cli.Main;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.json.Json;
@@ -34,15 +35,11 @@ import java.io.StringWriter;
 import java.io.Writer;
 import java.net.URI;
 import java.net.http.HttpClient;
-import java.net.http.WebSocket;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.LinkedBlockingQueue;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -66,20 +63,14 @@ final class SurveyClients implements AutoCloseable {
   private final String url;
   private final Map<Actor, LightHttpClient> http = new HashMap<>();
   private final DocketClient client;
-  private final WebSocket socket;
-  private final BlockingQueue<String> received = new LinkedBlockingQueue<>();
+  private final Socket socket;
 
   SurveyClients(SurveyStore store) {
     this.store = store;
     url = store.shop.server.url();
     TOKENS.forEach((actor, token) -> http.put(actor, new LightHttpClient(url, token)));
     client = new DocketClient(URI.create(url), TOKENS::get);
-    socket =
-        HttpClient.newHttpClient()
-            .newWebSocketBuilder()
-            .header("Authorization", "Bearer " + TOKENS.get(CLERK))
-            .buildAsync(URI.create(url.replace("http", "ws") + "/clusters/default"), new Receiver())
-            .join();
+    socket = new Socket(HttpClient.newHttpClient(), url + "/clusters/default", TOKENS.get(CLERK));
   }
 
   /** One call, ready to be timed, or null if the interface does not offer the feature. */
@@ -139,10 +130,10 @@ final class SurveyClients implements AutoCloseable {
     if (request instanceof WatchRun) {
       return () -> {
         var opened = Json.parse(exchange(rpc("watch", Json.object()))).path("result");
-        require(received.take().contains("\"event\""), "A watch sent no event");
+        require(socket.nextText().contains("\"event\""), "A watch sent no event");
         ObjectNode params = Json.object().set("subscriptionId", opened.path("subscriptionId"));
         ObjectNode cancel = ServerClient.rpcRequest("subscription/cancel", params);
-        socket.sendText(Json.text(cancel.without("id")), true).join();
+        socket.send(Json.text(cancel.without("id")));
       };
     }
     if (!(request instanceof ClusterRequest)) {
@@ -154,10 +145,10 @@ final class SurveyClients implements AutoCloseable {
 
   /** Each call has an id of its own, and passes over the rest of an earlier watch's events. */
   private String exchange(String message) throws InterruptedException {
-    socket.sendText(message.replaceFirst("\"id\":1", "\"id\":" + store.shop.serial()), true).join();
-    String answer = received.take();
+    socket.send(message.replaceFirst("\"id\":1", "\"id\":" + store.shop.serial()));
+    String answer = socket.nextText();
     while (answer.contains("\"subscriptionId\"") && answer.contains("\"method\"")) {
-      answer = received.take();
+      answer = socket.nextText();
     }
     return requireResult(answer);
   }
@@ -221,24 +212,9 @@ final class SurveyClients implements AutoCloseable {
 
   @Override
   public void close() {
-    socket.abort();
+    socket.close();
     http.values().forEach(LightHttpClient::close);
     store.close();
-  }
-
-  private final class Receiver implements WebSocket.Listener {
-    private final StringBuilder message = new StringBuilder();
-
-    @Override
-    public CompletionStage<?> onText(WebSocket from, CharSequence part, boolean last) {
-      message.append(part);
-      if (last) {
-        received.add(message.toString());
-        message.setLength(0);
-      }
-      from.request(1);
-      return null;
-    }
   }
 
   private static final class Ignoring implements WatchRun.Listener {

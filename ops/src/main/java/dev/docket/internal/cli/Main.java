@@ -12,6 +12,7 @@ import dev.docket.internal.cli.action.JobsCommand;
 import dev.docket.internal.cli.action.SchedulesCommand;
 import dev.docket.internal.cli.action.SubjectCommand;
 import dev.docket.internal.cli.adopt.AdoptCommand;
+import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.cli.generate.GenerateCommand;
 import dev.docket.internal.cli.graph.GraphCommand;
 import dev.docket.internal.cli.graph.RpcCommand;
@@ -113,18 +114,8 @@ public final class Main implements Terminal.Environment {
     var out = new PrintWriter(System.out, true, UTF_8);
     var err = new PrintWriter(System.err, true, UTF_8);
     int status = run(System.getenv(), out, err, arguments);
-    stopHttpClients();
+    ServerClient.stopAll();
     System.exit(status);
-  }
-
-  /**
-   * An exit waits 300 ms for a thread in native code, as an idle HTTP client's selector is. Java 17
-   * has no way to close the client.
-   */
-  private static void stopHttpClients() {
-    Thread.getAllStackTraces().keySet().stream()
-        .filter(thread -> thread.getName().matches("HttpClient-[0-9]+-SelectorManager"))
-        .forEach(Thread::interrupt);
   }
 
   /** Runs one command and returns its exit status. */

@@ -28,6 +28,7 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import javax.net.ssl.KeyManager;
@@ -52,6 +53,9 @@ public final class ServerClient {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(5);
   private static final Duration POLL_INTERVAL = Duration.ofMillis(200);
   private static final String EVENT_DATA = "data: ";
+
+  /** An HTTP client's own threads join the group of the one that builds it. */
+  private static final ThreadGroup HTTP_THREADS = new ThreadGroup("docket-http");
 
   private final String url;
   private final Duration retryFor;
@@ -97,7 +101,21 @@ public final class ServerClient {
   }
 
   public ServerClient(String url, String token) {
-    this(url, token, Duration.ZERO, httpFor(url));
+    this(
+        url,
+        token,
+        Duration.ZERO,
+        CompletableFuture.supplyAsync(
+                () -> httpFor(url), build -> new Thread(HTTP_THREADS, build).start())
+            .join());
+  }
+
+  /**
+   * Ends every client. An exit would wait 300 ms for an idle one's selector, which is in native
+   * code, and Java 17 has no way to close it.
+   */
+  public static void stopAll() {
+    HTTP_THREADS.interrupt();
   }
 
   /**

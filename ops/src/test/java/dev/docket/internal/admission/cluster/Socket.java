@@ -14,13 +14,13 @@ import java.util.concurrent.TimeUnit;
 import tools.jackson.databind.JsonNode;
 
 /** A WebSocket client that reads only when it is asked to. */
-final class Socket implements WebSocket.Listener, AutoCloseable {
+public final class Socket implements WebSocket.Listener, AutoCloseable {
   final WebSocket link;
   private final BlockingQueue<String> messages = new LinkedBlockingQueue<>();
   private final CompletableFuture<Integer> closed = new CompletableFuture<>();
   private final StringBuilder parts = new StringBuilder();
 
-  Socket(HttpClient http, String url, String token) {
+  public Socket(HttpClient http, String url, String token) {
     link =
         http.newWebSocketBuilder()
             .header("Authorization", "Bearer " + token)
@@ -28,13 +28,17 @@ final class Socket implements WebSocket.Listener, AutoCloseable {
             .join();
   }
 
-  void send(String message) {
+  public void send(String message) {
     link.sendText(message, true).join();
   }
 
   JsonNode next() throws InterruptedException {
+    return Json.parse(nextText());
+  }
+
+  public String nextText() throws InterruptedException {
     link.request(1);
-    return Json.parse(requireNonNull(messages.poll(30, TimeUnit.SECONDS), "No message came"));
+    return requireNonNull(messages.poll(30, TimeUnit.SECONDS), "No message came");
   }
 
   int closeCode() throws Exception {
