@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class CheckpointKey {
 
   private final Supplier<KeyPair> keys;
+  private @Nullable KeyPair pair;
 
   private CheckpointKey(Supplier<KeyPair> keys) {
     this.keys = keys;
@@ -27,7 +28,10 @@ public final class CheckpointKey {
     return new CheckpointKey(() -> pair);
   }
 
-  public KeyPair keyPair() {
-    return keys.get();
+  public synchronized KeyPair keyPair() {
+    if (pair == null) {
+      pair = keys.get();
+    }
+    return pair;
   }
 }

@@ -107,8 +107,7 @@ final class SalesTables implements AutoCloseable {
 
   private Void fill(JobConnection job, int rows) {
     Program program = store().read(ReadSnapshot::program);
-    ReadModelVersion version =
-        store().read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
+    ReadModelVersion version = store().read(snapshot -> snapshot.version(InstanceReadModel.MODEL));
     Projector projector = InstanceReadModel.MODEL.projector(job.sql(), version, program);
     for (int n = 0; n < rows; n++) {
       if (n % ROWS_PER_CUSTOMER == 0) {

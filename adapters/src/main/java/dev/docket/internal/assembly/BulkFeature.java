@@ -53,8 +53,7 @@ final class BulkFeature {
             programs,
             jobs,
             dispatcher,
-            (snapshot, request) ->
-                dryRunner.plan(DecisionViews.of(snapshot, programs), request).plan(),
+            (snapshot, each) -> dryRunner.plans(DecisionViews.of(snapshot, programs), each),
             actions.dryRuns());
     router.onAsync(StartBulkJob.class, requests::start);
     router.onAsync(PlanBulkJob.class, requests::plan);

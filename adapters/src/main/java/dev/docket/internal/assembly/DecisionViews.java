@@ -10,9 +10,11 @@ import dev.docket.internal.log.ReceiptLookup;
 import dev.docket.internal.projection.engine.ProgramCache;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.WriterReadModels;
+import dev.docket.internal.projection.instance.InstanceProjector;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.store.file.UploadTable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adapts the writer's live read models, or a snapshot, to the view that a request is decided
@@ -72,6 +74,16 @@ final class DecisionViews {
 
   static ExecutionView of(ReadSnapshot snapshot, ProgramCache programs) {
     return new ExecutionView() {
+      /** Made when first needed, since it may have the tables caught up. */
+      private @Nullable InstanceProjector instances;
+
+      private InstanceProjector instances() {
+        if (instances == null) {
+          instances = InstanceReadModel.cached(snapshot);
+        }
+        return instances;
+      }
+
       @Override
       public Program program() {
         return snapshot.program();
@@ -84,7 +96,12 @@ final class DecisionViews {
 
       @Override
       public State state(String tenant) {
-        return InstanceReadModel.state(snapshot, tenant);
+        return instances().state(tenant);
+      }
+
+      @Override
+      public void prefetch(NamedInstances named) {
+        instances().prefetch(named.all(), snapshot::sql);
       }
 
       @Override

@@ -58,7 +58,7 @@ record MaintainedLog(
   }
 
   String link(long position) {
-    Optional<LogEntry> entry = store.runJob(job -> job.log().at(position));
+    Optional<LogEntry> entry = store.runRecurringJob(job -> job.log().at(position));
     return HexFormat.of().formatHex(entry.map(LogEntry::link).orElseGet(HashChain::origin));
   }
 

@@ -17,9 +17,10 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
+import org.jspecify.annotations.Nullable;
 
 /** The table {@code docket_block}, which has a row for each {@link LogBlock}. */
-record BlockTable(DSLContext sql) implements LogTable {
+final class BlockTable implements LogTable {
   private static final PagedTable<LogBlock> ROWS =
       new PagedTable<>(
           "docket_block",
@@ -45,8 +46,26 @@ record BlockTable(DSLContext sql) implements LogTable {
               new ColumnBinding<>("size", SqlType.INTEGER, block -> (long) block.size()),
               new ColumnBinding<>("data", SqlType.BYTES, LogBlock::data)));
 
+  private final DSLContext sql;
+  private final boolean unchanging;
+  private @Nullable LogBlock lastRead;
+
   /** A block's columns without its data. */
   private record Summary(long position, int events, String types) {}
+
+  BlockTable(DSLContext sql) {
+    this(sql, false);
+  }
+
+  private BlockTable(DSLContext sql, boolean unchanging) {
+    this.sql = sql;
+    this.unchanging = unchanging;
+  }
+
+  /** It does not fetch its last block again, in which a record's reads mostly stay. */
+  static BlockTable ofSnapshot(DSLContext sql) {
+    return new BlockTable(sql, true);
+  }
 
   void insert(List<LogBlock> blocks) {
     INSERT.write(sql, blocks);
@@ -195,6 +214,10 @@ record BlockTable(DSLContext sql) implements LogTable {
 
   /** A page of the blocks with positions in {@code (after, upTo]} that may hold these types. */
   private List<LogBlock> overlapping(long after, long upTo, Set<String> types) {
+    LogBlock known = lastRead;
+    if (known != null && known.firstPosition() <= after + 1 && upTo <= known.position()) {
+      return List.of(known);
+    }
     List<Object> parameters = new ArrayList<>(List.of(after, upTo + LogBlock.MAX_EVENTS, upTo));
     types.forEach(type -> parameters.add("%" + type + "%"));
     String ofTypes =
@@ -229,7 +252,10 @@ record BlockTable(DSLContext sql) implements LogTable {
         .orElse(List.of());
   }
 
-  private static List<LogEntry> entries(List<LogBlock> blocks, Predicate<LogEntry> wanted) {
+  private List<LogEntry> entries(List<LogBlock> blocks, Predicate<LogEntry> wanted) {
+    if (unchanging && !blocks.isEmpty()) {
+      lastRead = blocks.get(blocks.size() - 1);
+    }
     return blocks.stream()
         .flatMap(block -> BlockCache.entries(block).stream())
         .filter(wanted)

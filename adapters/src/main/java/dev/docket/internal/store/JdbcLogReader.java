@@ -26,6 +26,7 @@ final class JdbcLogReader implements LogReader {
   private final DSLContext sql;
   private final long cutover;
   private final Runnable beforeRead;
+  private final BlockTable blocks;
 
   JdbcLogReader(DSLContext sql, long cutover) {
     this(sql, cutover, () -> {});
@@ -33,9 +34,19 @@ final class JdbcLogReader implements LogReader {
 
   /** The writer uses {@code beforeRead} to insert its buffered entries, so that reads see them. */
   JdbcLogReader(DSLContext sql, long cutover, Runnable beforeRead) {
+    this(sql, cutover, beforeRead, new BlockTable(sql));
+  }
+
+  private JdbcLogReader(DSLContext sql, long cutover, Runnable beforeRead, BlockTable blocks) {
+    this.blocks = blocks;
     this.sql = sql;
     this.cutover = cutover;
     this.beforeRead = beforeRead;
+  }
+
+  /** For one transaction that sees no change to the log. */
+  static JdbcLogReader ofSnapshot(DSLContext sql, long cutover) {
+    return new JdbcLogReader(sql, cutover, () -> {}, BlockTable.ofSnapshot(sql));
   }
 
   /** The last position that format 1 stored, or 0. It never changes once a store is upgraded. */
@@ -110,7 +121,7 @@ final class JdbcLogReader implements LogReader {
   @Override
   public Optional<LogEntry> last(String stream) {
     beforeRead.run();
-    return cutover == NOT_UPGRADED ? Optional.empty() : new BlockTable(sql).last(stream);
+    return cutover == NOT_UPGRADED ? Optional.empty() : blocks.last(stream);
   }
 
   @Override
@@ -182,12 +193,12 @@ final class JdbcLogReader implements LogReader {
 
   private BlockTable blocks() {
     beforeRead.run();
-    return new BlockTable(sql);
+    return blocks;
   }
 
   private LogTable tableAt(long position) {
     beforeRead.run();
-    return position <= cutover ? new EventTable(sql) : new BlockTable(sql);
+    return position <= cutover ? new EventTable(sql) : blocks;
   }
 
   /** Those that can hold entries, in the order of the log. */
@@ -196,8 +207,6 @@ final class JdbcLogReader implements LogReader {
     if (cutover == NOT_UPGRADED) {
       return List.of(new EventTable(sql));
     }
-    return cutover == 0
-        ? List.of(new BlockTable(sql))
-        : List.of(new EventTable(sql), new BlockTable(sql));
+    return cutover == 0 ? List.of(blocks) : List.of(new EventTable(sql), blocks);
   }
 }

@@ -10,6 +10,7 @@ import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.LogTail;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ProgramCache;
+import dev.docket.internal.projection.engine.ReadModel;
 import dev.docket.internal.projection.engine.ReadModelCatalog;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
@@ -20,9 +21,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +99,7 @@ public final class JdbcStore implements ReadStore {
   /** Runs again once the writer has caught up any tables that it needs and finds behind. */
   private <T> T read(Function<ReadSnapshot, T> reader, int attempts) {
     var guard = new TrailGuard(writeBehind);
-    try (guard) {
+    try {
       T answer =
           retryingOnSchemaChange(() -> inTransaction(sql -> reader.apply(snapshot(sql, guard))));
       if (!guard.isTripped()) {
@@ -157,7 +158,7 @@ public final class JdbcStore implements ReadStore {
       if (head.needsNewerWriter()) {
         return false;
       }
-      var unused = snapshot(sql, known, head, UnaryOperator.identity());
+      var unused = snapshot(sql, known, head, model -> {});
       writeBehind.onPoll(head.trails(), jobs.isLocked(sql));
       return true;
     } catch (SQLException | RuntimeException failure) {
@@ -192,15 +193,15 @@ public final class JdbcStore implements ReadStore {
   private ReadSnapshot snapshot(DSLContext sql, TrailGuard guard) {
     LogTail.State known = tail.state(); // Before the first statement, which fixes the snapshot.
     LogHead head = LogHead.read(sql);
-    return snapshot(sql, known, head, catalog -> guard.guard(catalog, head));
+    return snapshot(sql, known, head, model -> guard.beforeUse(model, head));
   }
 
   private ReadSnapshot snapshot(
-      DSLContext sql, LogTail.State known, LogHead head, UnaryOperator<ReadModelCatalog> guarding) {
+      DSLContext sql, LogTail.State known, LogHead head, Consumer<ReadModel<?>> beforeUse) {
     if (head.needsNewerWriter()) {
       throw StoreVersion.outdated(head);
     }
-    LogReader log = database.log(sql);
+    LogReader log = JdbcLogReader.ofSnapshot(sql, database.cutover());
     long timeline = known.timeline();
     if (database.vendor().isShared()) {
       // The writer may have had this commit confirmed since the transaction began.
@@ -223,8 +224,7 @@ public final class JdbcStore implements ReadStore {
               new TenantFence());
       loaded = current;
     }
-    var snapshot =
-        new ReadSnapshot(sql, log, head.mark(), timeline, guarding.apply(current.catalog()));
+    var snapshot = new ReadSnapshot(sql, log, head.mark(), timeline, current.catalog(), beforeUse);
     String tenant = TenantScope.current();
     if (!tenant.isEmpty()) {
       current.fence().requireHeld(DirectoryReader.of(snapshot), tenant);

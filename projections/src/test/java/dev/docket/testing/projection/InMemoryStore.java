@@ -110,7 +110,9 @@ public final class InMemoryStore implements ReadStore, AutoCloseable {
   @Override
   public <T> T read(Function<ReadSnapshot, T> reader) {
     return runJob(
-        job -> reader.apply(new ReadSnapshot(job.sql(), log, tail.state().head(), 0, catalog)));
+        job ->
+            reader.apply(
+                new ReadSnapshot(job.sql(), log, tail.state().head(), 0, catalog, model -> {})));
   }
 
   @Override

@@ -336,9 +336,7 @@ public abstract class TextContract {
 
   private List<String> termTables() {
     return node
-        .tables(
-            node.store()
-                .read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL).name("")))
+        .tables(node.store().read(snapshot -> snapshot.version(InstanceReadModel.MODEL).name("")))
         .stream()
         .filter(table -> table.endsWith("_terms"))
         .distinct()

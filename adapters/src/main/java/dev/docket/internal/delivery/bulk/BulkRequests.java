@@ -14,6 +14,7 @@ import dev.docket.identity.Actor;
 import dev.docket.identity.Roles;
 import dev.docket.internal.action.decision.ActionAliases;
 import dev.docket.internal.action.execution.DryRunAudit;
+import dev.docket.internal.action.execution.DryRunner;
 import dev.docket.internal.action.execution.PreparedRequest;
 import dev.docket.internal.blueprint.model.ActionDeclaration;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
@@ -39,6 +40,7 @@ import dev.docket.internal.request.QueryRefusals;
 import dev.docket.internal.request.RequestMembers;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -65,9 +67,9 @@ public record BulkRequests(
   /** A page of a dry run ends early after this long. */
   private static final long PLAN_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-  /** Plans one request against a snapshot. */
+  /** Plans requests against a snapshot, each when it is asked for. */
   public interface Planner {
-    DryRunAudit.Pending<Plan> plan(ReadSnapshot snapshot, PreparedRequest request);
+    Iterator<DryRunner.Result> plans(ReadSnapshot snapshot, List<PreparedRequest> requests);
   }
 
   private record Start(JobEvent.Started event, @Nullable JsonNode input) {}
@@ -136,10 +138,12 @@ public record BulkRequests(
     List<PlanBulkJob.Result> results = new ArrayList<>();
     List<DryRunAudit.HiddenValueRefusal> refusals = new ArrayList<>();
     long deadline = System.nanoTime() + PLAN_NANOS;
-    ReadSnapshot byKeys = snapshot.withFixedPlans();
-    for (JobSelection.Match match : page.matches()) {
-      DryRunAudit.Pending<Plan> plan = planOne(byKeys, actor, query.request(), match.id());
-      results.add(new PlanBulkJob.Result(match.id(), plan.answer().ok(), plan.answer().error()));
+    List<String> ids = page.matches().stream().map(JobSelection.Match::id).toList();
+    Iterator<DryRunner.Result> plans =
+        plans(snapshot.withFixedPlans(), actor, query.request(), ids);
+    for (String id : ids) {
+      DryRunAudit.Pending<Plan> plan = plans.next().plan();
+      results.add(new PlanBulkJob.Result(id, plan.answer().ok(), plan.answer().error()));
       refusals.addAll(plan.refusals());
       if (System.nanoTime() - deadline > 0) {
         break;
@@ -202,7 +206,11 @@ public record BulkRequests(
   private JobSelection select(ReadSnapshot snapshot, Actor actor, BulkRequest request) {
     ActionDeclaration action = action(snapshot.program().blueprint(), request);
     Problem error =
-        planOne(snapshot, actor, request, UUID.randomUUID().toString()).answer().error();
+        plans(snapshot, actor, request, List.of(UUID.randomUUID().toString()))
+            .next()
+            .plan()
+            .answer()
+            .error();
     if (error != null && !error.is(ErrorCode.NOT_FOUND)) {
       throw new RefusedException(error);
     }
@@ -213,9 +221,11 @@ public record BulkRequests(
     return JobSelection.ofCaller(snapshot, actor, request.selection(action.entity()), jobs.now());
   }
 
-  private DryRunAudit.Pending<Plan> planOne(
-      ReadSnapshot snapshot, Actor actor, BulkRequest request, String id) {
-    return planner.plan(snapshot, PreparedRequest.of(actor, JobSteps.request(request, id)));
+  private Iterator<DryRunner.Result> plans(
+      ReadSnapshot snapshot, Actor actor, BulkRequest request, List<String> ids) {
+    return planner.plans(
+        snapshot,
+        ids.stream().map(id -> PreparedRequest.of(actor, JobSteps.request(request, id))).toList());
   }
 
   private static ActionDeclaration action(EffectiveBlueprint program, BulkRequest request) {

@@ -225,9 +225,7 @@ class ClustersOnLogTest {
           docket
               .engine()
               .store()
-              .read(
-                  snapshot ->
-                      snapshot.catalog().version(ClusterIndex.MODEL).name(ClusterIndex.ENTRIES));
+              .read(snapshot -> snapshot.version(ClusterIndex.MODEL).name(ClusterIndex.ENTRIES));
       docket
           .engine()
           .store()

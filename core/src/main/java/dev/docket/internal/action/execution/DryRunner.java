@@ -29,6 +29,7 @@ import dev.docket.internal.blueprint.model.InstanceKey;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,13 @@ public record DryRunner(ExternalChecks externalChecks, Clock clock) {
 
   /** Decides from the first command, and ignores the idempotency key. */
   public Result plan(ExecutionView view, PreparedRequest request) {
-    return decide("plan", view, request, 0);
+    return plans(view, List.of(request)).next();
+  }
+
+  /** As {@link #plan}, each when it is asked for. The instances that they name are read at once. */
+  public Iterator<Result> plans(ExecutionView view, List<PreparedRequest> requests) {
+    prefetch(view, requests);
+    return requests.stream().map(request -> decide("plan", view, request, 0)).iterator();
   }
 
   public Result preflight(ExecutionView view, PreparedRequest request) {
@@ -70,9 +77,16 @@ public record DryRunner(ExternalChecks externalChecks, Clock clock) {
           PlanBuilder.undecided(
               revision, refused.problem(), refused.problem().message(), List.of()));
     }
+    prefetch(view, List.of(request));
     return retry == null
         ? decide("preflight", view, request, 0)
         : decide("preflight", view, retry.request(), retry.record().committedCommands());
+  }
+
+  private static void prefetch(ExecutionView view, List<PreparedRequest> requests) {
+    var named = new NamedInstances(view.program());
+    requests.forEach(named::add);
+    view.prefetch(named);
   }
 
   private Result decide(String kind, ExecutionView view, PreparedRequest request, int first) {

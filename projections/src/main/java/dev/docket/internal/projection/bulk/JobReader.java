@@ -185,6 +185,6 @@ public record JobReader(ReadSnapshot snapshot) {
   }
 
   private String table(String suffix) {
-    return snapshot.catalog().version(JobModel.MODEL).name(suffix);
+    return snapshot.version(JobModel.MODEL).name(suffix);
   }
 }

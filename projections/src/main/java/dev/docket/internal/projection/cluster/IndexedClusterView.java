@@ -34,7 +34,7 @@ final class IndexedClusterView implements ClusterView {
 
   IndexedClusterView(ReadSnapshot snapshot, ClusterId cluster) {
     this.snapshot = snapshot;
-    this.version = snapshot.catalog().version(ClusterIndex.MODEL);
+    this.version = snapshot.version(ClusterIndex.MODEL);
     this.cluster = cluster;
     this.stream = cluster.stream().encode();
   }

@@ -76,7 +76,7 @@ public final class LogAdmissionStore implements AdmissionStore {
             JdbcStatements.query(
                 snapshot.sql(),
                 "select name, status from "
-                    + snapshot.catalog().version(ClusterIndex.MODEL).name(ClusterIndex.CLUSTERS)
+                    + snapshot.version(ClusterIndex.MODEL).name(ClusterIndex.CLUSTERS)
                     + " where tenant = ? and name > ? order by tenant, name limit "
                     + limit,
                 row ->

@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +23,13 @@ import org.jspecify.annotations.Nullable;
  * @param pointers by the read model's name
  * @param prepared null unless the log awaits the decision on a deployment
  * @param format the one in force
- * @param beforeUse is told of each read model whose version is asked for, and may throw
  */
 public record ReadModelCatalog(
     long epoch,
     Program program,
     Map<String, Pointer> pointers,
     @Nullable Prepared prepared,
-    int format,
-    Consumer<ReadModel<?>> beforeUse) {
+    int format) {
 
   /**
    * Starts the stored name of a {@link Prepared} pointer, whose row keeps its tables from being
@@ -42,15 +39,6 @@ public record ReadModelCatalog(
 
   /** An attempt to deploy the next generation, and the new tables that are ready for it. */
   public record Prepared(String attempt, String revision, Map<String, Pointer> pointers) {}
-
-  public ReadModelCatalog(
-      long epoch,
-      Program program,
-      Map<String, Pointer> pointers,
-      @Nullable Prepared prepared,
-      int format) {
-    this(epoch, program, pointers, prepared, format, model -> {});
-  }
 
   public ReadModelCatalog(long epoch, Program program, Map<String, Pointer> pointers) {
     this(epoch, program, pointers, null, LogFormat.OLDEST_WRITTEN);
@@ -77,12 +65,8 @@ public record ReadModelCatalog(
     return epoch + ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE);
   }
 
-  public ReadModelCatalog guardedBy(Consumer<ReadModel<?>> guard) {
-    return new ReadModelCatalog(epoch, program, pointers, prepared, format, guard);
-  }
-
+  /** A reader asks {@link ReadSnapshot#version}, which knows whether the tables are current. */
   public ReadModelVersion version(ReadModel<?> model) {
-    beforeUse.accept(model);
     return requireNonNull(pointers.get(model.name()), model.name()).version();
   }
 

@@ -4,6 +4,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogMark;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.projection.sql.JdbcStatements;
+import java.util.function.Consumer;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +14,15 @@ import org.jspecify.annotations.Nullable;
  * ReadStore#read}.
  *
  * @param timeline see {@link dev.docket.log.LogTail}. Positions compare only within one
+ * @param beforeUse is told of each read model whose version is asked for, and may throw
  */
 public record ReadSnapshot(
-    DSLContext sql, LogReader log, LogMark head, long timeline, ReadModelCatalog catalog) {
+    DSLContext sql,
+    LogReader log,
+    LogMark head,
+    long timeline,
+    ReadModelCatalog catalog,
+    Consumer<ReadModel<?>> beforeUse) {
   public long position() {
     return head.position();
   }
@@ -31,7 +38,13 @@ public record ReadSnapshot(
 
   /** The same, with the log {@link LogReader#of} a tenant. */
   public ReadSnapshot of(String tenant) {
-    return new ReadSnapshot(sql, log.of(tenant), head, timeline, catalog);
+    return new ReadSnapshot(sql, log.of(tenant), head, timeline, catalog, beforeUse);
+  }
+
+  /** The version in force. The read runs again if its tables trail the snapshot. */
+  public ReadModelVersion version(ReadModel<?> model) {
+    beforeUse.accept(model);
+    return catalog.version(model);
   }
 
   /**

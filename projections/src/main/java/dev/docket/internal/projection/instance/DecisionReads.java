@@ -9,27 +9,23 @@ import dev.docket.internal.blueprint.model.Row;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One decision's reads of a tenant's rows, during which the tables do not change. A request of many
- * commands, such as a load's, asks the same question for each, and mostly finds nothing. So the
- * first time, one query finds all the expected keys for which there is nothing.
+ * One decision's searches of a tenant's rows, during which the tables do not change. A request of
+ * many commands, such as a load's, asks the same question for each, and mostly finds nothing. So
+ * the first time, one query finds all the expected keys for which there is nothing.
  */
 final class DecisionReads {
   private final StoredInstances stored;
   private final String tenant;
   private @Nullable ExpectedReads expected;
 
-  /** By entity and then by an id, a ref or a unique key, the values that no row has. */
+  /** By entity and then by a ref or a unique key, the values that no row has. */
   private final Map<List<Object>, Set<String>> absent = new HashMap<>();
-
-  /** By entity, a page of the expected rows. */
-  private final Map<String, Map<String, Row>> found = new HashMap<>();
 
   DecisionReads(StoredInstances stored, String tenant) {
     this.stored = stored;
@@ -39,15 +35,6 @@ final class DecisionReads {
   /** H2 runs in this process, and gains nothing from fewer queries. */
   void expect(ExpectedReads reads) {
     expected = stored.sql().family() == SQLDialect.H2 ? null : reads;
-  }
-
-  Optional<Row> find(Entity entity, String id) {
-    EntityRowReader table = stored.table(entity);
-    if (absent(entity, "id", reads -> readAhead(entity, reads.ids(entity.name()))).contains(id)) {
-      return Optional.empty();
-    }
-    return Optional.ofNullable(found.getOrDefault(entity.name(), Map.of()).get(id))
-        .or(() -> table.find(tenant, id));
   }
 
   List<Row> referring(Entity entity, Field ref, String id, long limit) {
@@ -65,18 +52,6 @@ final class DecisionReads {
             .contains(digest)
         ? List.of()
         : table.holders(tenant, key, digest, limit);
-  }
-
-  /** Returns the ids that were never used. */
-  private Set<String> readAhead(Entity entity, List<String> ids) {
-    EntityRowReader table = stored.table(entity);
-    Set<String> unused = table.unused(tenant, ids);
-    Map<String, Row> rows = found.computeIfAbsent(entity.name(), name -> new HashMap<>());
-    table.findEach(
-        tenant,
-        ids.stream().filter(id -> !unused.contains(id)).limit(table.pageRows()).toList(),
-        row -> rows.put(row.id(), row));
-    return unused;
   }
 
   private Set<String> absent(Entity entity, Object by, Function<ExpectedReads, Set<String>> query) {

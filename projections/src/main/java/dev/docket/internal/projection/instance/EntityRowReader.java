@@ -191,12 +191,7 @@ public final class EntityRowReader {
         limit);
   }
 
-  /** Those of the ids that have no row. Only PostgreSQL takes this and the next two. */
-  Set<String> unused(String tenant, List<String> ids) {
-    return unmatched(ids, "id = key and tenant = ?", "text", texts(ids), text(tenant));
-  }
-
-  /** Those of the ids that no row's ref names. */
+  /** Those of the ids that no row's ref names. Only PostgreSQL takes this and the next. */
   Set<String> unreferenced(String tenant, Field ref, List<String> ids) {
     String condition =
         table.columnsOf(ref).column() + " = key and tenant = ? order by born limit 1";

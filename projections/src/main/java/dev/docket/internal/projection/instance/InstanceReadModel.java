@@ -37,6 +37,8 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
 
   public static final InstanceReadModel MODEL = withCacheBytes(CACHE_BYTES);
 
+  private static final long SNAPSHOT_CACHE_BYTES = 4 << 20;
+
   private final long cacheBytes;
 
   private InstanceReadModel(long cacheBytes) {
@@ -60,17 +62,22 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
     return in(snapshot).state(tenant);
   }
 
+  /** A snapshot's instances with the writer's ways of reading many, for dry runs. */
+  public static InstanceProjector cached(ReadSnapshot snapshot) {
+    return new InstanceProjector(in(snapshot), snapshot.program(), SNAPSHOT_CACHE_BYTES);
+  }
+
   /**
    * The version in force, for a job that reads it on its own connection. The job must hold the
    * rebuild lock, under which tables that have caught up do not trail again.
    */
   public static ReadModelVersion caughtUp(ReadStore store) {
-    return store.read(snapshot -> snapshot.catalog().version(MODEL));
+    return store.read(snapshot -> snapshot.version(MODEL));
   }
 
   /** Every tenant's instances as a snapshot has them. */
   public static StoredInstances in(ReadSnapshot snapshot) {
-    ReadModelVersion version = snapshot.catalog().version(MODEL);
+    ReadModelVersion version = snapshot.version(MODEL);
     return snapshot.catalog().isFormat1(MODEL)
         ? StoredInstances.ofFormat1(snapshot.sql(), version, snapshot.program())
         : new StoredInstances(snapshot.sql(), version, snapshot.program());

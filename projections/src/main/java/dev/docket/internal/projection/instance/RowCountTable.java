@@ -46,7 +46,7 @@ public final class RowCountTable {
     return JdbcStatements.first(
             snapshot.sql(),
             "select live from %s where tenant = ? and entity = ?"
-                .formatted(snapshot.catalog().version(InstanceReadModel.MODEL).name(SUFFIX)),
+                .formatted(snapshot.version(InstanceReadModel.MODEL).name(SUFFIX)),
             row -> row.getLong(1),
             tenant,
             snapshot.program().codec(entity).id())
@@ -58,7 +58,7 @@ public final class RowCountTable {
     return JdbcStatements.query(
         snapshot.sql(),
         "select tenant from %s where entity = ? and live > 0 order by tenant"
-            .formatted(snapshot.catalog().version(InstanceReadModel.MODEL).name(SUFFIX)),
+            .formatted(snapshot.version(InstanceReadModel.MODEL).name(SUFFIX)),
         row -> row.getString(1),
         entity);
   }

@@ -1,7 +1,6 @@
 package dev.docket.internal.projection.instance;
 
 import dev.docket.blueprint.UniqueKey;
-import dev.docket.internal.action.state.ExpectedReads;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
@@ -70,21 +69,17 @@ public final class StoredInstances {
   }
 
   public State state(String tenant) {
-    var reads = new DecisionReads(this, tenant);
+
     return new State() {
-      @Override
-      public void expect(ExpectedReads expected) {
-        reads.expect(expected);
-      }
 
       @Override
       public Optional<Row> find(Entity entity, String id) {
-        return reads.find(entity, id);
+        return table(entity).find(tenant, id);
       }
 
       @Override
       public List<Row> referring(Entity entity, Field ref, String id, int limit) {
-        return reads.referring(entity, ref, id, limit);
+        return table(entity).referring(tenant, ref, id, limit);
       }
 
       @Override
@@ -99,7 +94,7 @@ public final class StoredInstances {
 
       @Override
       public Optional<String> holder(Entity entity, UniqueKey key, String digest) {
-        return reads.holders(entity, key, digest, 1).stream().findFirst();
+        return table(entity).holders(tenant, key, digest, 1).stream().findFirst();
       }
 
       @Override

@@ -15,7 +15,7 @@ import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.engine.ProgramCache;
-import dev.docket.internal.projection.engine.ReadModelCatalog;
+import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.engine.ReadSnapshot;
 import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.engine.WriterReadModels;
@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
@@ -62,9 +63,22 @@ final class EffectCheck {
   private long position;
 
   /** A snapshot, or the writer's batch. */
-  private record View(DSLContext sql, LogReader log, ReadModelCatalog catalog) {
+  private record View(
+      DSLContext sql, LogReader log, OutboxReader outbox, Supplier<ReadModelVersion> instances) {
     View(ReadSnapshot snapshot) {
-      this(snapshot.sql(), snapshot.log(), snapshot.catalog());
+      this(
+          snapshot.sql(),
+          snapshot.log(),
+          new OutboxReader(snapshot),
+          () -> snapshot.version(InstanceReadModel.MODEL));
+    }
+
+    View(WriterReadModels live) {
+      this(
+          live.sql(),
+          live.log(),
+          new OutboxReader(live.sql(), live.catalog()),
+          () -> live.catalog().version(InstanceReadModel.MODEL));
     }
   }
 
@@ -110,7 +124,7 @@ final class EffectCheck {
   void finish(WriterReadModels live) {
     if (!narrowed.isEmpty()) {
       live.flush();
-      var unused = checkRange(new View(live.sql(), live.log(), live.catalog()), live.log().head());
+      var unused = checkRange(new View(live), live.log().head());
     }
   }
 
@@ -133,9 +147,12 @@ final class EffectCheck {
             upTo,
             EVENTS,
             entry -> touched.add(StreamId.parse(entry.stream()).parts().get(0)));
-    var outbox = new OutboxReader(view.sql(), view.catalog());
+
     var conflicts = new ConflictCollector();
-    check(view, touched.stream().flatMap(id -> outbox.waiting(id).stream()).toList(), conflicts);
+    check(
+        view,
+        touched.stream().flatMap(id -> view.outbox().waiting(id).stream()).toList(),
+        conflicts);
     conflicts.refuseIfAny();
     return upTo;
   }
@@ -162,9 +179,7 @@ final class EffectCheck {
   private void check(View view, Item effect, EffectEnvelope envelope, ConflictCollector conflicts) {
     Program planner = planner(view, effect);
     String tenant = effect.tenant();
-    State state =
-        new StoredInstances(view.sql(), view.catalog().version(InstanceReadModel.MODEL), current)
-            .state(tenant);
+    State state = new StoredInstances(view.sql(), view.instances().get(), current).state(tenant);
     Set<DataConflict> found = new LinkedHashSet<>();
     for (PendingCall call : PendingCall.of(planner, effect.state(), envelope.planned())) {
       if (call.refusalReason(current, tenant, state).isEmpty()) {

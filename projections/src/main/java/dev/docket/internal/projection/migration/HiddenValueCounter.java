@@ -25,8 +25,7 @@ final class HiddenValueCounter {
       return List.of();
     }
     var tables =
-        new StoredInstances(
-            snapshot.sql(), snapshot.catalog().version(InstanceReadModel.MODEL), current);
+        new StoredInstances(snapshot.sql(), snapshot.version(InstanceReadModel.MODEL), current);
     FieldLineage lineage = FieldLineage.between(current, next);
     List<BlueprintDiff.Hidden> hidden = new ArrayList<>();
     for (Entity entity : current.blueprint().entities().values()) {

@@ -26,7 +26,7 @@ public final class ReceiptIndex implements ReadModel<ReceiptProjector> {
 
   /** The receipts as a snapshot has them. */
   public static ReceiptLookup in(ReadSnapshot snapshot) {
-    var table = new ReceiptTable(snapshot.sql(), snapshot.catalog().version(MODEL).name("receipt"));
+    var table = new ReceiptTable(snapshot.sql(), snapshot.version(MODEL).name("receipt"));
     return key -> table.find(key, snapshot.log());
   }
 

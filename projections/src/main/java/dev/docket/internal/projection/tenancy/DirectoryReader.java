@@ -26,7 +26,7 @@ public record DirectoryReader(DSLContext sql, ReadModelVersion version) {
   public record Entry(String log, long moves) {}
 
   public static DirectoryReader of(ReadSnapshot snapshot) {
-    return new DirectoryReader(snapshot.sql(), snapshot.catalog().version(DirectoryModel.MODEL));
+    return new DirectoryReader(snapshot.sql(), snapshot.version(DirectoryModel.MODEL));
   }
 
   /** Empty unless the log is one of several. */

@@ -132,7 +132,7 @@ class RebuilderTest {
   }
 
   private ReadModelVersion version() {
-    return node.store().read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
+    return node.store().read(snapshot -> snapshot.version(InstanceReadModel.MODEL));
   }
 
   private Set<ReadModelVersion> versionsWithTables() {

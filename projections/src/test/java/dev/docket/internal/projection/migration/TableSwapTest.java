@@ -182,7 +182,7 @@ class TableSwapTest {
 
   private <T> T rebuild(SchemaEvolution evolution, BiFunction<TableSwap, ReadModelRebuild, T> job) {
     ReadModelVersion live =
-        node.store().read(snapshot -> snapshot.catalog().version(InstanceReadModel.MODEL));
+        node.store().read(snapshot -> snapshot.version(InstanceReadModel.MODEL));
     return node.rebuilder()
         .exclusively(
             Duration.ZERO,

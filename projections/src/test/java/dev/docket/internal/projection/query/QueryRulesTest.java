@@ -237,7 +237,13 @@ class QueryRulesTest {
     Function<ReadSnapshot, List<Long>> totals =
         newer -> {
           var older =
-              new ReadSnapshot(newer.sql(), newer.log(), before, newer.timeline(), newer.catalog());
+              new ReadSnapshot(
+                  newer.sql(),
+                  newer.log(),
+                  before,
+                  newer.timeline(),
+                  newer.catalog(),
+                  newer.beforeUse());
           Program program = newer.program();
           CheckedQuery query =
               QueryChecker.check(

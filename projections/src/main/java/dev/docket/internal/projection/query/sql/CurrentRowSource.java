@@ -31,7 +31,7 @@ final class CurrentRowSource implements RowSource {
 
   CurrentRowSource(ReadSnapshot snapshot) {
     this.snapshot = snapshot;
-    version = snapshot.catalog().version(InstanceReadModel.MODEL);
+    version = snapshot.version(InstanceReadModel.MODEL);
     dialect = snapshot.sql().family();
   }
 

@@ -78,7 +78,12 @@ public final class Format1RowSource implements RowSource {
             .dsl();
     var checked =
         new ReadSnapshot(
-            sql, snapshot.log(), snapshot.head(), snapshot.timeline(), snapshot.catalog());
+            sql,
+            snapshot.log(),
+            snapshot.head(),
+            snapshot.timeline(),
+            snapshot.catalog(),
+            snapshot.beforeUse());
     while (true) {
       try {
         return Optional.of(reader.apply(checked, source));
