@@ -52,6 +52,11 @@ final class BatchSender {
   /** A command, the row that it writes, and the row whose creation it is part of. */
   private record Command(ObjectNode json, int index, int cause) {}
 
+  /** A request that is ready to go. */
+  interface Request {
+    Optional<Refusal> send();
+  }
+
   BatchSender(
       ServerClient client,
       RowSpool spool,
@@ -80,18 +85,18 @@ final class BatchSender {
   }
 
   Optional<Refusal> preflight(int[] rows) {
-    return send("/actions/preflight", Json.object(), rows);
+    return prepare("/actions/preflight", Json.object(), rows).send();
   }
 
   /**
-   * Creates all the rows, which are of one component, or none. The records of one run share a
+   * The request that creates all the rows, which are of one component, or none. The records of one run share a
    * correlation id, and name their source by its fingerprint.
    */
-  Optional<Refusal> execute(int[] rows) {
+  Request creation(int[] rows) {
     ObjectNode request = Json.object().put("idempotencyKey", UUID.randomUUID().toString());
     String file = fingerprints.get(spool.table(rows[0]).component());
     request.putObject("lineage").put("correlationId", run).put("causationId", file);
-    return send("/actions/execute", request, rows);
+    return prepare("/actions/execute", request, rows);
   }
 
   static List<int[]> halves(int[] rows) {
@@ -101,8 +106,12 @@ final class BatchSender {
   }
 
   static List<int[]> batches(int[] rows) {
-    return IntStream.iterate(0, start -> start < rows.length, start -> start + ROWS)
-        .mapToObj(start -> Arrays.copyOfRange(rows, start, Math.min(rows.length, start + ROWS)))
+    return batches(rows, ROWS);
+  }
+
+  static List<int[]> batches(int[] rows, int size) {
+    return IntStream.iterate(0, start -> start < rows.length, start -> start + size)
+        .mapToObj(start -> Arrays.copyOfRange(rows, start, Math.min(rows.length, start + size)))
         .toList();
   }
 
@@ -143,11 +152,15 @@ final class BatchSender {
     return command(update, spool.get(index).id(), payload);
   }
 
-  private Optional<Refusal> send(String path, ObjectNode request, int[] rows) {
+  private Request prepare(String path, ObjectNode request, int[] rows) {
     List<Command> commands = commands(rows);
     ArrayNode sent = request.put("source", GetOrigins.LOAD).putArray("commands");
     commands.forEach(command -> sent.add(command.json()));
-    ServerClient.Reply reply = client.send("POST", path, request);
+    byte[] body = Json.bytes(request);
+    return () -> refusalIn(client.send("POST", path, body), commands);
+  }
+
+  private static Optional<Refusal> refusalIn(ServerClient.Reply reply, List<Command> commands) {
     Problem error = reply.problem().orElse(null);
     if (error == null) {
       reply.orElseThrow();

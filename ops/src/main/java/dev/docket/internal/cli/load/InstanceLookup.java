@@ -1,5 +1,6 @@
 package dev.docket.internal.cli.load;
 
+import java.util.TreeMap;
 import dev.docket.action.GetOrigins;
 import dev.docket.action.GetOrigins.Origin;
 import dev.docket.discovery.ProjectionEntry;
@@ -50,18 +51,28 @@ record InstanceLookup(ServerClient client, RowSpool spool) {
       String file,
       BiConsumer<Integer, Origin> found,
       ProgressListener progress) {
-    for (int start = from; start < to; start += GetOrigins.MAX_IDS) {
-      int end = Math.min(to, start + GetOrigins.MAX_IDS);
-      List<String> ids = IntStream.range(start, end).mapToObj(row -> spool.get(row).id()).toList();
-      Map<String, Origin> origins = ask(owner, ids, file).origins();
-      for (int index = start; index < end; index++) {
-        Origin origin = origins.get(ids.get(index - start));
-        if (origin != null) {
-          found.accept(index, origin);
-        }
+    ReadAhead.forEach(
+        BatchSender.batches(IntStream.range(from, to).toArray(), GetOrigins.MAX_IDS),
+        rows -> () -> origins(owner, rows, file),
+        (rows, origins) -> {
+          origins.forEach(found);
+          progress.reached(rows[rows.length - 1] + 1, spool.size());
+          return true;
+        });
+  }
+
+  /** By the indexes of the rows whose ids are used. */
+  private Map<Integer, Origin> origins(String owner, int[] rows, String file) {
+    List<String> ids = IntStream.of(rows).mapToObj(row -> spool.get(row).id()).toList();
+    Map<String, Origin> byId = ask(owner, ids, file).origins();
+    Map<Integer, Origin> byIndex = new TreeMap<>();
+    for (int place = 0; place < rows.length; place++) {
+      Origin origin = byId.get(ids.get(place));
+      if (origin != null) {
+        byIndex.put(rows[place], origin);
       }
-      progress.reached(end, spool.size());
     }
+    return byIndex;
   }
 
   private GetOrigins.Answer ask(String owner, List<String> ids, String file) {

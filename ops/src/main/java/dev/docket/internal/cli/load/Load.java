@@ -1,5 +1,6 @@
 package dev.docket.internal.cli.load;
 
+import java.util.Optional;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.projection.engine.ProgressListener;
 import java.util.BitSet;
@@ -86,21 +87,28 @@ final class Load {
 
   /** Creates the new rows. It stops at a refusal, which it adds to the report. */
   void write(ProgressListener progress) {
-    int done = 0;
-    for (int[] component : spool.byComponent(order)) {
-      for (int[] batch : BatchSender.batches(component)) {
-        if (!write(batch)) {
-          return;
-        }
-        done += batch.length;
-        progress.reached(done, order.length);
-      }
-    }
+    List<int[]> batches =
+        spool.byComponent(order).stream()
+            .flatMap(component -> BatchSender.batches(component).stream())
+            .toList();
+    ReadAhead.forEach(
+        batches,
+        batch -> () -> creation(batch),
+        (batch, request) -> {
+          boolean written = write(batch, request);
+          progress.reached(created.cardinality(), order.length);
+          return written;
+        });
   }
 
-  private boolean write(int[] rows) {
-    if (sender.fit(rows)) {
-      BatchSender.Refusal refusal = sender.execute(rows).orElse(null);
+  /** Empty if the rows do not fit one request. */
+  private Optional<BatchSender.Request> creation(int[] rows) {
+    return sender.fit(rows) ? Optional.of(sender.creation(rows)) : Optional.empty();
+  }
+
+  private boolean write(int[] rows, Optional<BatchSender.Request> request) {
+    if (request.isPresent()) {
+      BatchSender.Refusal refusal = request.get().send().orElse(null);
       if (refusal == null) {
         for (int index : rows) {
           created.set(index);
@@ -112,8 +120,7 @@ final class Load {
         return false;
       }
     }
-    List<int[]> halves = BatchSender.halves(rows);
-    return write(halves.get(0)) && write(halves.get(1));
+    return BatchSender.halves(rows).stream().allMatch(half -> write(half, creation(half)));
   }
 
   List<Count> counts() {

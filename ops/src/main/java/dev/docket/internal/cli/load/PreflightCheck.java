@@ -1,5 +1,7 @@
 package dev.docket.internal.cli.load;
 
+import org.jspecify.annotations.Nullable;
+import java.util.function.Supplier;
 import dev.docket.internal.action.execution.PreparedRequest;
 import dev.docket.internal.projection.engine.ProgressListener;
 import java.util.ArrayList;
@@ -19,6 +21,15 @@ final class PreflightCheck {
 
   /** Rows that were refused or have too many ancestors to preflight, and their descendants. */
   private final BitSet untried = new BitSet();
+
+  /**
+   * What the server said of some rows.
+   *
+   * @param sent those rows with their ancestors, or null if they fit no request
+   * @param untried how many rows were untried when they were chosen
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Answers are never compared.
+  private record Answer(int @Nullable [] sent, BatchSender.@Nullable Refusal refusal, int untried) {}
 
   PreflightCheck(
       RowSpool spool, RowDependencies dependencies, BatchSender sender, ExistingRows existingRows) {
@@ -41,13 +52,18 @@ final class PreflightCheck {
             });
     int[] all = IntStream.range(0, spool.size()).toArray();
     int[] order = dependencies.parentsFirst(all, this::isPending, Integer.MAX_VALUE).orElseThrow();
-    int done = spool.size() - order.length;
+    int[] done = {spool.size() - order.length};
     for (int[] rows : spool.byComponent(order)) {
-      for (int[] batch :
-          dependencies.isFlat(rows) ? batchesByReference(rows) : BatchSender.batches(rows)) {
-        check(batch, report);
-        done += batch.length;
-        progress.reached(done, spool.size());
+      if (!report.full()) {
+        ReadAhead.forEach(
+            dependencies.isFlat(rows) ? batchesByReference(rows) : BatchSender.batches(rows),
+            batch -> preflight(pendingAmong(batch)),
+            (batch, early) -> {
+              check(batch, early, report);
+              done[0] += batch.length;
+              progress.reached(done[0], spool.size());
+              return !report.full();
+            });
       }
     }
     if (report.errors().isEmpty() && !untried.isEmpty()) {
@@ -98,24 +114,38 @@ final class PreflightCheck {
     return batches;
   }
 
-  /** A preflight stops at its first refusal, so it is sent again without that row. */
-  private void check(int[] batch, LoadReport report) {
-    while (!report.full()) {
+  /** Chooses the rows to send at once, and sends them when the result is asked for. */
+  private Supplier<Answer> preflight(int[] own) {
+    int[] sent =
+        dependencies
+            .parentsFirst(own, this::isPending, PreparedRequest.MAX_COMMANDS)
+            .filter(rows -> rows.length > 0 && sender.fit(rows))
+            .orElse(null);
+    int untriedThen = untried.cardinality();
+    return () ->
+        new Answer(sent, sent == null ? null : sender.preflight(sent).orElse(null), untriedThen);
+  }
+
+  /**
+   * A preflight stops at its first refusal, so it is sent again without that row.
+   *
+   * @param early the answer to the batch's first preflight, if that was sent ahead
+   */
+  private void check(int[] batch, @Nullable Answer early, LoadReport report) {
+    for (Answer known = early; !report.full(); known = null) {
       int[] own = pendingAmong(batch);
       if (own.length == 0) {
         return;
       }
-      int[] sent =
-          dependencies
-              .parentsFirst(own, this::isPending, PreparedRequest.MAX_COMMANDS)
-              .filter(sender::fit)
-              .orElse(null);
-      BatchSender.Refusal refusal = sent == null ? null : sender.preflight(sent).orElse(null);
+      Answer answer =
+          known != null && known.untried() == untried.cardinality() ? known : preflight(own).get();
+      int[] sent = answer.sent();
+      BatchSender.Refusal refusal = answer.refusal();
       if (sent != null && refusal == null) {
         return;
       }
       if (own.length > 1 && (refusal == null || refusal.isForSize())) {
-        BatchSender.halves(own).forEach(half -> check(half, report));
+        BatchSender.halves(own).forEach(half -> check(half, null, report));
         return;
       }
       if (refusal == null || (refusal.isForSize() && sent != null && sent.length > 1)) {
