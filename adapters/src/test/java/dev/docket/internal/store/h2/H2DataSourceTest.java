@@ -1,5 +1,7 @@
 package dev.docket.internal.store.h2;
 
+import java.util.List;
+import java.sql.DriverManager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -54,6 +56,45 @@ class H2DataSourceTest {
       H2Shutdown.close(writer);
     }
     assertThat(folder.toFile().list()).containsExactly("docket.mv.db");
+  }
+
+  @Test
+  void anUpdateWritesOnlyTheIndexesThatChangeAndAnyH2ReadsTheFile(@TempDir Path folder)
+      throws SQLException {
+    try (Connection writer = DataSources.of(Location.folder(folder)).getConnection()) {
+      Statement change = writer.createStatement();
+      change.execute("create table entry (id bigint primary key, code int unique, total int)");
+      change.execute("insert into entry values (1, 1, 0), (2, 2, 0)");
+      writer.setAutoCommit(false);
+      change.execute("update entry set total = 5 where id = 1");
+
+      assertThat(H2RowChanges.undoLog(writer.unwrap(H2Connection.class).session()).values())
+          .as("the row's lock and its change")
+          .hasSize(2);
+      assertThatThrownBy(() -> change.execute("update entry set code = 2 where id = 1"))
+          .hasMessageContaining("Unique index");
+      change.execute("update entry set code = 3 - code");
+      change.execute("update entry set code = 7 where code = 2");
+      change.execute("update entry set id = 9 where id = 1");
+      writer.commit();
+      H2Shutdown.close(writer);
+    }
+    try (Connection plain =
+            DriverManager.getConnection(
+                "jdbc:h2:" + folder.resolve("docket") + ";DATABASE_TO_LOWER=TRUE");
+        ResultSet row =
+            plain
+                .createStatement()
+                .executeQuery(
+                    "select id, total from entry where code = 7")) {
+      assertThat(row.next()).isTrue();
+      assertThat(List.of(row.getInt(1), row.getInt(2))).containsExactly(9, 5);
+      try (ResultSet script = plain.createStatement().executeQuery("script nodata")) {
+        while (script.next()) {
+          assertThat(script.getString(1)).doesNotContain("ENGINE");
+        }
+      }
+    }
   }
 
   @Test
