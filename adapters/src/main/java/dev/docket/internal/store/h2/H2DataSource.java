@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class H2DataSource implements DataSource {
   private static final String OPTIONS =
       ";DB_CLOSE_DELAY=-1;DB_CLOSE_ON_EXIT=FALSE;DATABASE_TO_LOWER=TRUE;LOCK_TIMEOUT=20000;TRACE_LEVEL_FILE=0;OPTIMIZE_REUSE_RESULTS=FALSE;QUERY_CACHE_SIZE=64;AUTO_COMPACT_FILL_RATE=0;DEFAULT_TABLE_ENGINE="
- + H2TableEngine.class.getName();
+          + H2TableEngine.class.getName();
 
   private final String url;
   private @Nullable Database engine;

@@ -1,8 +1,9 @@
 package dev.docket.internal.store.h2;
 
 import static java.util.Objects.requireNonNull;
-import java.lang.reflect.Method;
+
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.util.Map;
 import org.h2.api.TableEngine;
 import org.h2.command.Prepared;

@@ -16,6 +16,8 @@ import dev.docket.internal.admission.service.AdmissionService;
 import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.internal.json.Json;
 import dev.docket.internal.projection.engine.ProgressListener;
+import dev.docket.internal.projection.engine.ReadModelVersion;
+import dev.docket.internal.projection.engine.ReadStore;
 import dev.docket.internal.projection.receipt.ReceiptIndex;
 import dev.docket.internal.store.DatabaseVendor;
 import dev.docket.internal.store.TestDatabases;
@@ -165,6 +167,35 @@ class ClustersOnLogTest {
 
   private static <T> T pick(Random random, List<T> choices) {
     return choices.get(random.nextInt(choices.size()));
+  }
+
+  @ParameterizedTest
+  @EnumSource(DatabaseVendor.class)
+  void anApplyNoticesDamageToTheIndexOfTheNodesOwnAdmission(DatabaseVendor vendor) {
+    String apply = "{'graph': %s, 'input': null, 'idempotencyKey': %s}";
+    try (var log = start(TestDatabases.create(vendor))) {
+      ReadStore store = log.engine().store();
+      ReadModelVersion version = store.read(snapshot -> snapshot.version(ClusterIndex.MODEL));
+      for (String damage :
+          List.of(
+              "update " + version.name(ClusterIndex.ENTRIES) + " set last_cursor = 99",
+              "delete from " + version.name(ClusterIndex.ENTRIES),
+              "delete from " + version.name(ClusterIndex.CLUSTERS))) {
+        ClusterClient client = ClusterClient.fresh(log);
+        client.must("apply", apply, GRAPHS.get(0), "first");
+        client.must("apply", apply, GRAPHS.get(1), "second");
+        store.runJob(
+            job -> {
+              job.sql().execute(damage);
+              job.commit();
+              return damage;
+            });
+
+        JsonNode answer = client.send("apply", json(apply, GRAPHS.get(0), "third")).join();
+
+        assertThat(answer.at("/error/data/code").asString()).as(damage).isEqualTo("INTERNAL_ERROR");
+      }
+    }
   }
 
   @Test

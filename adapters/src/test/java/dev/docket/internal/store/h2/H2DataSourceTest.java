@@ -1,7 +1,5 @@
 package dev.docket.internal.store.h2;
 
-import java.util.List;
-import java.sql.DriverManager;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -12,9 +10,11 @@ import dev.docket.internal.store.SqlFaults;
 import dev.docket.jdbc.Location;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import javax.sql.DataSource;
 import org.h2.mvstore.FileStore;
 import org.h2.mvstore.MVStore;
@@ -83,10 +83,7 @@ class H2DataSourceTest {
             DriverManager.getConnection(
                 "jdbc:h2:" + folder.resolve("docket") + ";DATABASE_TO_LOWER=TRUE");
         ResultSet row =
-            plain
-                .createStatement()
-                .executeQuery(
-                    "select id, total from entry where code = 7")) {
+            plain.createStatement().executeQuery("select id, total from entry where code = 7")) {
       assertThat(row.next()).isTrue();
       assertThat(List.of(row.getInt(1), row.getInt(2))).containsExactly(9, 5);
       try (ResultSet script = plain.createStatement().executeQuery("script nodata")) {

@@ -89,8 +89,8 @@ final class BatchSender {
   }
 
   /**
-   * The request that creates all the rows, which are of one component, or none. The records of one run share a
-   * correlation id, and name their source by its fingerprint.
+   * The request that creates all the rows, which are of one component, or none. The records of one
+   * run share a correlation id, and name their source by its fingerprint.
    */
   Request creation(int[] rows) {
     ObjectNode request = Json.object().put("idempotencyKey", UUID.randomUUID().toString());

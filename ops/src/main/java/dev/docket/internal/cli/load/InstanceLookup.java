@@ -1,6 +1,5 @@
 package dev.docket.internal.cli.load;
 
-import java.util.TreeMap;
 import dev.docket.action.GetOrigins;
 import dev.docket.action.GetOrigins.Origin;
 import dev.docket.discovery.ProjectionEntry;
@@ -12,6 +11,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;

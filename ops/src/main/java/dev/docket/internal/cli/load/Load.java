@@ -1,11 +1,11 @@
 package dev.docket.internal.cli.load;
 
-import java.util.Optional;
 import dev.docket.internal.cli.connection.ServerClient;
 import dev.docket.internal.projection.engine.ProgressListener;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Loads the rows of a spool: checks all of them, and only then writes. */

@@ -1,7 +1,5 @@
 package dev.docket.internal.cli.load;
 
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import dev.docket.internal.action.execution.PreparedRequest;
 import dev.docket.internal.projection.engine.ProgressListener;
 import java.util.ArrayList;
@@ -10,7 +8,9 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Has the server preflight every row that it doesn't have yet. */
 final class PreflightCheck {
@@ -29,7 +29,8 @@ final class PreflightCheck {
    * @param untried how many rows were untried when they were chosen
    */
   @SuppressWarnings("ArrayRecordComponent") // Answers are never compared.
-  private record Answer(int @Nullable [] sent, BatchSender.@Nullable Refusal refusal, int untried) {}
+  private record Answer(
+      int @Nullable [] sent, BatchSender.@Nullable Refusal refusal, int untried) {}
 
   PreflightCheck(
       RowSpool spool, RowDependencies dependencies, BatchSender sender, ExistingRows existingRows) {

@@ -56,6 +56,27 @@ final class IndexedClusterView implements ClusterView {
         .orElse(ClusterStatus.EMPTY);
   }
 
+  /** Whether this is the status, and the latest entry is like this one but for its sequence. */
+  boolean endsWith(ClusterStatus status, IndexEntry entry) {
+    return JdbcStatements.first(
+            snapshot.sql(),
+            """
+            select kind = ? and generation = ? and run = ? and last_cursor = ?
+              and (select status from %s where tenant = ? and name = ?) = ?
+            from %s where stream = ? order by stream desc, sequence desc limit 1"""
+                .formatted(version.name(ClusterIndex.CLUSTERS), version.name(ClusterIndex.ENTRIES)),
+            row -> row.getBoolean(1),
+            entry.kind().name(),
+            entry.generation(),
+            entry.run(),
+            entry.cursor(),
+            cluster.tenant(),
+            cluster.name().getBytes(UTF_8),
+            Json.bytes(status),
+            stream)
+        .orElse(false);
+  }
+
   @Override
   public Optional<ClusterReceipt> receipt(String key) {
     return ReceiptIndex.in(snapshot)
