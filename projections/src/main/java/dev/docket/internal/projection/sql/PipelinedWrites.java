@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -77,6 +78,10 @@ public final class PipelinedWrites {
       sql.connection(Connection::commit);
       return;
     }
+    // In any other order the same writes would be another statement, to be parsed and planned.
+    writes
+        .subList(Math.min(1, writes.size()), writes.size())
+        .sort(Comparator.comparing(Write::sql));
     if (inTransaction) {
       execute(sql, text() + "commit", writes, true);
     } else {
