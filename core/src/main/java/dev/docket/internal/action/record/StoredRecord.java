@@ -35,14 +35,36 @@ public record StoredRecord(String recordId, List<Attempt> attempts, long positio
 
   public static final String KIND = "action";
 
+  private static final Set<String> AFTER_SEED =
+      LogFormat.CODEC.namesOf(List.of(ActionJournal.class, ActionReceipt.class));
+
   public static StreamId stream(String tenant, String recordId) {
     return StreamId.of(KIND, tenant, recordId);
   }
 
   public static Optional<StoredRecord> read(LogReader log, String tenant, String recordId) {
+    return of(recordId, log.wholeStream(stream(tenant, recordId).encode()));
+  }
+
+  /**
+   * The record that begins with a seed, in the log {@link LogReader#of} its tenant. Unless it is
+   * partial, all of it is in that seed's unit of work.
+   */
+  public static StoredRecord read(LogReader log, LogEntry firstSeed) {
+    String recordId = StreamId.parse(firstSeed.stream()).parts().get(0);
+    List<LogEntry> unit = new ArrayList<>(List.of(firstSeed));
+    log.forEach(firstSeed.position(), log.endOfUnit(firstSeed.position()), AFTER_SEED, unit::add);
+    unit.removeIf(entry -> !entry.stream().equals(firstSeed.stream()));
+    return of(recordId, unit)
+        .filter(record -> record.status() != Status.PARTIAL)
+        .or(() -> read(log, firstSeed.tenant(), recordId))
+        .orElseThrow();
+  }
+
+  private static Optional<StoredRecord> of(String recordId, List<LogEntry> entries) {
     List<Attempt> attempts = new ArrayList<>();
     LoggedEvent previous = null;
-    for (LogEntry entry : log.wholeStream(stream(tenant, recordId).encode())) {
+    for (LogEntry entry : entries) {
       LoggedEvent event = LogFormat.CODEC.decode(entry);
       if (event.payload() instanceof ActionJournal journal && previous != null) {
         attempts.add(

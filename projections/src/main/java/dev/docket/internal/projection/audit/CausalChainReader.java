@@ -91,7 +91,7 @@ final class CausalChainReader {
         if (!fits(links.size() - start, GetCausalChain.MAX_RECORDS)) {
           return;
         }
-        StoredRecord record = RecordSearch.read(snapshot.log(), tenant, sortKey);
+        StoredRecord record = RecordSearch.read(snapshot.log(), sortKey);
         add(cause.depth() + 1, summary -> cause.claimed() || !sentByEffect(summary), record);
       }
     }

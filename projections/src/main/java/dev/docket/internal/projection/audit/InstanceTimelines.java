@@ -39,7 +39,6 @@ public record InstanceTimelines(
     List<GetInstanceHistory.Migration> migrations =
         asyncModels.read(
             index,
-            store.read(ReadSnapshot::position),
             (snapshot, version) -> {
               var found =
                   new InstanceMigrations(

@@ -15,7 +15,6 @@ import dev.docket.internal.deployment.IdLayout;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
-import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.audit.PostingTable.SortKey;
 import dev.docket.internal.projection.engine.AsyncReadModelRunner;
 import dev.docket.internal.projection.engine.ProgramCache;
@@ -49,7 +48,6 @@ public record RecordSearch(
     SortKey before = before(micros(requireNonNullElse(filter.to(), LATEST)), query.after());
     return asyncModels.read(
         index,
-        store.read(ReadSnapshot::position),
         (snapshot, version) -> {
           String tenant = query.actor().tenant();
           List<UUID> terms = terms(snapshot, new IndexTerms(tenant), filter);
@@ -60,7 +58,7 @@ public record RecordSearch(
           return new SearchRecords.Page(
               found.stream()
                   .limit(query.limit())
-                  .map(sortKey -> RecordSummaries.of(read(log, tenant, sortKey)))
+                  .map(sortKey -> RecordSummaries.of(read(log, sortKey)))
                   .filter(record -> record.dryRun() == null || query.actor().has(Roles.AUDITOR))
                   .toList(),
               last == null ? null : last.timeMicros() + "_" + last.position());
@@ -87,15 +85,12 @@ public record RecordSearch(
     query.actor().require(Roles.AUDITOR);
     return asyncModels.read(
         index,
-        store.read(ReadSnapshot::position),
         (snapshot, version) ->
             CausalChainReader.of(query, snapshot.withFixedPlans(), programs, version));
   }
 
-  static StoredRecord read(LogReader log, String tenant, SortKey sortKey) {
-    String recordId =
-        StreamId.parse(log.at(sortKey.position()).orElseThrow().stream()).parts().get(0);
-    return StoredRecord.read(log, tenant, recordId).orElseThrow();
+  static StoredRecord read(LogReader log, SortKey sortKey) {
+    return StoredRecord.read(log, log.at(sortKey.position()).orElseThrow());
   }
 
   /** Returns the filter's terms, ordered from the rarest kind to the commonest. */

@@ -9,9 +9,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
+import java.util.function.ToLongFunction;
 import org.jooq.DSLContext;
 import org.jooq.exception.DataAccessException;
 
@@ -45,9 +48,22 @@ public final class AsyncReadModelRunner {
     return List.copyOf(locks.keySet());
   }
 
+  /** Runs a reader on tables that hold at least the log as it is now. */
+  public <T> T read(AsyncReadModel model, BiFunction<ReadSnapshot, ReadModelVersion, T> reader) {
+    var first = new AtomicLong(Long.MAX_VALUE);
+    return read(model, snapshot -> first.accumulateAndGet(snapshot.position(), Math::min), reader);
+  }
+
   /** Runs a reader on tables that hold at least the log up to a snapshot's position. */
   public <T> T read(
       AsyncReadModel model, long position, BiFunction<ReadSnapshot, ReadModelVersion, T> reader) {
+    return read(model, snapshot -> position, reader);
+  }
+
+  private <T> T read(
+      AsyncReadModel model,
+      ToLongFunction<ReadSnapshot> position,
+      BiFunction<ReadSnapshot, ReadModelVersion, T> reader) {
     boolean failed = false;
     for (int round = 0; round < MAX_ROUNDS; round++) {
       boolean queryFailed = false;
@@ -55,7 +71,7 @@ public final class AsyncReadModelRunner {
         Optional<T> answer =
             store.read(
                 snapshot ->
-                    currentVersion(snapshot, model, position)
+                    currentVersion(snapshot, model, position.applyAsLong(snapshot))
                         .map(version -> reader.apply(snapshot, version)));
         if (answer.isPresent()) {
           return answer.get();
@@ -72,14 +88,17 @@ public final class AsyncReadModelRunner {
               withLock(
                   model,
                   LOCK_TIMEOUT,
-                  () -> {
-                    if (force
-                        || store
-                            .read(snapshot -> currentVersion(snapshot, model, position))
-                            .isEmpty()) {
-                      catchUp(model, false, ProgressListener.NONE);
-                    }
-                  }));
+                  () ->
+                      store
+                          .read(
+                              snapshot ->
+                                  force
+                                          || currentVersion(
+                                                  snapshot, model, position.applyAsLong(snapshot))
+                                              .isEmpty()
+                                      ? OptionalLong.of(snapshot.position())
+                                      : OptionalLong.empty())
+                          .ifPresent(head -> catchUp(model, head, false, ProgressListener.NONE))));
     }
     throw ErrorCode.OVERLOADED.refusal(
         "The " + model.name() + " tables are being refilled. Try again.");
@@ -93,14 +112,20 @@ public final class AsyncReadModelRunner {
     store.runExclusiveJob(
         REBUILD_LOCK_TIMEOUT,
         job -> {
-          withLock(model, REBUILD_LOCK_TIMEOUT, () -> catchUp(model, true, progress));
+          withLock(
+              model,
+              REBUILD_LOCK_TIMEOUT,
+              () -> catchUp(model, store.read(ReadSnapshot::position), true, progress));
           return true;
         });
   }
 
   /** Catches a model up for background work, whose listener may stop it. */
   public void keepUp(AsyncReadModel model, ProgressListener progress) {
-    withLock(model, LOCK_TIMEOUT, () -> catchUp(model, false, progress));
+    withLock(
+        model,
+        LOCK_TIMEOUT,
+        () -> catchUp(model, store.read(ReadSnapshot::position), false, progress));
   }
 
   /** Has every model that takes an erasure's steps apply them now, without catching up. */
@@ -143,9 +168,9 @@ public final class AsyncReadModelRunner {
         .map(ProjectorPosition::version);
   }
 
-  /** Catches up to the head of the log, which also serves the reads that are waiting. */
-  private void catchUp(AsyncReadModel model, boolean fromStart, ProgressListener progress) {
-    long target = store.read(ReadSnapshot::position);
+  /** The target is the head of the log, so that this also serves the reads that are waiting. */
+  private void catchUp(
+      AsyncReadModel model, long target, boolean fromStart, ProgressListener progress) {
     store.runRecurringJob(
         connection -> {
           new AsyncCatchUp(connection, model, programs).run(target, fromStart, progress);

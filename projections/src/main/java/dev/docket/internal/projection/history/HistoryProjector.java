@@ -31,6 +31,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jooq.DSLContext;
 
 /**
@@ -47,6 +48,10 @@ final class HistoryProjector implements Projector {
   private final MemberCache members;
   private final EffectiveBlueprint blueprint;
   private final Map<Integer, String> entityNames = new HashMap<>();
+
+  /** Both by entity. A catch-up mostly touches few of the tables. */
+  private final Map<String, Supplier<HistoryTable>> tables = new HashMap<>();
+
   private final Map<String, PendingWrites> pending = new LinkedHashMap<>();
 
   /** The rows that the current unit of work has changed. */
@@ -76,24 +81,20 @@ final class HistoryProjector implements Projector {
       DSLContext sql,
       ReadModelVersion version,
       Program program,
-      Collection<EntityTable> tables,
+      Collection<EntityTable> layouts,
       LogSpan span,
       int projectors) {
     this.span = span;
     applier = new InstanceEventApplier(program);
     cache = new RowCache(CACHE_BYTES / projectors);
     blueprint = program.blueprint();
-    members =
-        new MemberCache(
-            entity -> requireNonNull(pending.get(entity)).table().rows(), (tenant, row) -> {});
+    members = new MemberCache(entity -> pending(entity).table().rows(), (tenant, row) -> {});
     maxPendingBytes = MAX_PENDING_BYTES / projectors;
-    for (EntityTable layout : tables) {
+    for (EntityTable layout : layouts) {
       Entity entity = layout.entity();
-      var table = new HistoryTable(sql, version, layout);
+
       entityNames.put(program.codec(entity).id(), entity.name());
-      pending.put(
-          entity.name(),
-          new PendingWrites(table, new ArrayList<>(), new ArrayList<>(), new LinkedHashMap<>()));
+      tables.put(entity.name(), () -> new HistoryTable(sql, version, layout));
     }
   }
 
@@ -154,7 +155,7 @@ final class HistoryProjector implements Projector {
     if (entity != null) {
       var key = new RowKey(tenant, entity, cleared.id());
       cache.remove(key);
-      pending(key)
+      pending(entity)
           .table()
           .rewrite(
               key,
@@ -174,7 +175,7 @@ final class HistoryProjector implements Projector {
   }
 
   private void supersede(RowKey key, Row row) {
-    PendingWrites writes = pending(key);
+    PendingWrites writes = pending(key.entity());
     HistoryRow earlier = writes.open().remove(key);
     if (earlier != null && !unitPrecedesSpan) {
       writes
@@ -192,8 +193,15 @@ final class HistoryProjector implements Projector {
     pendingBytes += RowCache.ENTRY_BYTES + row.heapBytes();
   }
 
-  private PendingWrites pending(RowKey key) {
-    return requireNonNull(pending.get(key.entity()));
+  private PendingWrites pending(String entity) {
+    return pending.computeIfAbsent(
+        entity,
+        first ->
+            new PendingWrites(
+                requireNonNull(tables.get(entity)).get(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new LinkedHashMap<>()));
   }
 
   /**
@@ -240,10 +248,10 @@ final class HistoryProjector implements Projector {
     @Override
     public Optional<Row> find(Entity entity, String id) {
       var key = new RowKey(tenant, entity.name(), id);
-      PendingWrites writes = pending.get(entity.name());
-      if (writes == null) {
+      if (!tables.containsKey(entity.name())) {
         return Optional.empty();
       }
+      PendingWrites writes = pending(entity.name());
       Optional<Row> found =
           Optional.ofNullable(unit.get(key))
               .or(() -> Optional.ofNullable(writes.open().get(key)).map(HistoryRow::row))

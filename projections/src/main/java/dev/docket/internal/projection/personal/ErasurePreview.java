@@ -30,7 +30,6 @@ public record ErasurePreview(
     ErasedEffects cancelled =
         asyncModels.read(
             index,
-            store.read(ReadSnapshot::position),
             (snapshot, version) ->
                 find(plan, erasures, snapshot, new RecordMentions(snapshot.sql(), version)));
     return plan.withCancelledEffects(

@@ -18,7 +18,6 @@ import dev.docket.internal.json.Json;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LogReader;
-import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.audit.LoggedAttempt;
 import dev.docket.internal.projection.audit.RecordMentions;
 import java.util.ArrayDeque;
@@ -271,15 +270,13 @@ public final class Redactor {
   }
 
   private RecordRedactor redactRecord(LogEntry seed) {
-    StoredRecord record =
-        StoredRecord.read(log, subject.tenant(), StreamId.parse(seed.stream()).parts().get(0))
-            .orElseThrow();
+
     return new RecordRedactor(
         log,
         ownership,
         links,
         value -> text(value).filter(knownTexts::contains).isPresent(),
-        record);
+        StoredRecord.read(log, seed));
   }
 
   /** A value as it is compared, unless it is too common to tell anyone by. */

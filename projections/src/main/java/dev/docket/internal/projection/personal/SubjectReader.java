@@ -45,7 +45,6 @@ public record SubjectReader(
     }
     return asyncModels.read(
         index,
-        store.read(ReadSnapshot::position),
         (snapshot, version) ->
             read(query, snapshot.withFixedPlans(), new RecordMentions(snapshot.sql(), version)));
   }

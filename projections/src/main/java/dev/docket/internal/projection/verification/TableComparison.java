@@ -83,14 +83,20 @@ record TableComparison(
 
   private Optional<RowDifference> walk(ResultSet found, ResultSet expected, List<String> key)
       throws SQLException {
+    int columns = found.getMetaData().getColumnCount();
     while (true) {
-      Map<String, @Nullable Object> actualRow = found.next() ? row(found) : Map.of();
-      Map<String, @Nullable Object> expectedRow = expected.next() ? row(expected) : Map.of();
-      if (actualRow.isEmpty() && expectedRow.isEmpty()) {
+      boolean isFound = found.next();
+      boolean isExpected = expected.next();
+      if (!isFound && !isExpected) {
         return Optional.empty();
       }
-      if (!same(actualRow, expectedRow)) {
-        return Optional.of(describe(actualRow, expectedRow, key));
+      boolean same = isFound && isExpected;
+      for (int i = 1; same && i <= columns; i++) {
+        same = Objects.deepEquals(found.getObject(i), expected.getObject(i));
+      }
+      if (!same) {
+        return Optional.of(
+            describe(isFound ? row(found) : Map.of(), isExpected ? row(expected) : Map.of(), key));
       }
     }
   }

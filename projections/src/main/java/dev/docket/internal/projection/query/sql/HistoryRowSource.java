@@ -40,6 +40,15 @@ public record HistoryRowSource(
         : HistoryReadModel.validAt(alias, position);
   }
 
+  /**
+   * The history has no tombstones. PostgreSQL's partial indexes need the test, and H2 would leave
+   * its index for each row.
+   */
+  @Override
+  public boolean testsDeleted() {
+    return dialect != SQLDialect.H2;
+  }
+
   /** A caller who may no longer see a row may not see its past either. */
   @Override
   public Condition alsoVisible(

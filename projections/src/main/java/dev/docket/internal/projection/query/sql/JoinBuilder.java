@@ -169,8 +169,10 @@ final class JoinBuilder {
   }
 
   Condition isLive() {
-    return DSL.condition("not {0}", AliasedField.column(root, EntityTable.DELETED))
-        .and(source.holds(table, root));
+    Condition held = source.holds(table, root);
+    return source.testsDeleted()
+        ? DSL.condition("not {0}", AliasedField.column(root, EntityTable.DELETED)).and(held)
+        : held;
   }
 
   /**

@@ -28,6 +28,11 @@ public interface RowSource {
     return DSL.noCondition();
   }
 
+  /** Whether a statement must test that a row is not deleted. */
+  default boolean testsDeleted() {
+    return true;
+  }
+
   /**
    * As {@link #rows}, but only those are needed that meet a condition on the key of an index. It
    * may name the tables to its left.
