@@ -56,15 +56,21 @@ final class IndexedClusterView implements ClusterView {
         .orElse(ClusterStatus.EMPTY);
   }
 
-  /** Whether this is the status, and the latest entry is like this one but for its sequence. */
-  boolean endsWith(ClusterStatus status, IndexEntry entry) {
+  /**
+   * Whether a key is unused, this is the status, and the latest entry is like this one but for its
+   * sequence.
+   */
+  boolean isNewAfter(ClusterStatus status, IndexEntry entry, String key) {
     return JdbcStatements.first(
             snapshot.sql(),
             """
             select kind = ? and generation = ? and run = ? and last_cursor = ?
-              and (select status from %s where tenant = ? and name = ?) = ?
+              and (select status from %s where tenant = ? and name = ?) = ? and %s
             from %s where stream = ? order by stream desc, sequence desc limit 1"""
-                .formatted(version.name(ClusterIndex.CLUSTERS), version.name(ClusterIndex.ENTRIES)),
+                .formatted(
+                    version.name(ClusterIndex.CLUSTERS),
+                    ReceiptIndex.isUnused(snapshot),
+                    version.name(ClusterIndex.ENTRIES)),
             row -> row.getBoolean(1),
             entry.kind().name(),
             entry.generation(),
@@ -73,6 +79,7 @@ final class IndexedClusterView implements ClusterView {
             cluster.tenant(),
             cluster.name().getBytes(UTF_8),
             Json.bytes(status),
+            ReceiptIndex.slotOf(ReceiptKey.of(cluster.stream(), key)),
             stream)
         .orElse(false);
   }

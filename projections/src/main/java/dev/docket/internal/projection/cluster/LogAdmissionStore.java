@@ -81,10 +81,9 @@ public final class LogAdmissionStore implements AdmissionStore {
     Admission own = admissions.getIfPresent(cluster);
     return own != null
         && store.read(
-            snapshot -> {
-              var view = new IndexedClusterView(snapshot, cluster);
-              return view.endsWith(own.status(), own.entry()) && view.receipt(key).isEmpty();
-            });
+            snapshot ->
+                new IndexedClusterView(snapshot, cluster)
+                    .isNewAfter(own.status(), own.entry(), key));
   }
 
   @Override

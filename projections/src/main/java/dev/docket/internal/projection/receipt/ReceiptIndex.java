@@ -4,6 +4,7 @@ import dev.docket.internal.deployment.Program;
 import dev.docket.internal.log.LogFormat;
 import dev.docket.internal.log.LoggedEvent;
 import dev.docket.internal.log.Receipt;
+import dev.docket.internal.log.ReceiptKey;
 import dev.docket.internal.log.ReceiptLookup;
 import dev.docket.internal.projection.engine.JobConnection;
 import dev.docket.internal.projection.engine.ReadModel;
@@ -28,6 +29,17 @@ public final class ReceiptIndex implements ReadModel<ReceiptProjector> {
   public static ReceiptLookup in(ReadSnapshot snapshot) {
     var table = new ReceiptTable(snapshot.sql(), snapshot.version(MODEL).name("receipt"));
     return key -> table.find(key, snapshot.log());
+  }
+
+  /** For a statement that asks more: an SQL condition that holds if a key is unused. */
+  public static String isUnused(ReadSnapshot snapshot) {
+    return "not exists (select 1 from %s where slot = ?)"
+        .formatted(snapshot.version(MODEL).name("receipt"));
+  }
+
+  /** The parameter of {@link #isUnused}. */
+  public static byte[] slotOf(ReceiptKey key) {
+    return ReceiptTable.bytes(key);
   }
 
   /** The receipts as the writer has them. */

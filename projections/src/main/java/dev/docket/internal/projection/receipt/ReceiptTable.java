@@ -64,7 +64,7 @@ record ReceiptTable(DSLContext sql, String name) {
     return keys.stream().map(ReceiptTable::bytes).toArray(byte[][]::new);
   }
 
-  private static byte[] bytes(ReceiptKey key) {
+  static byte[] bytes(ReceiptKey key) {
     return HexFormat.of().parseHex(key.digest());
   }
 }

@@ -1,14 +1,12 @@
 package dev.docket.internal.projection.search;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import dev.docket.internal.projection.table.ColumnType;
 import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.StoredText;
-import java.util.ArrayList;
-import java.util.Collection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +14,13 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
 /**
- * One tenant's search index of an entity, as it was when this was made. One table lists its {@link
- * Segment}s, and another has their postings in order, a page of them to a row.
+ * One tenant's search index of an entity. One table lists its {@link Segment}s, and another has
+ * their postings in order, a page of them to a row.
  */
 public final class SearchIndex {
   static final String SEGMENTS = "_segments";
@@ -30,10 +29,12 @@ public final class SearchIndex {
   /** With more, PostgreSQL would compress a page or move it out of its row. */
   static final int PAGE_POSTINGS = 96;
 
+  private static final SearchTerms.Range UNINDEXED =
+      new SearchTerms.Range(SearchTerms.UNINDEXED, SearchTerms.UNINDEXED);
+
   private final DSLContext sql;
   private final String table;
   private final String tenant;
-  private final NavigableMap<Long, Segment> segments = new TreeMap<>();
 
   private record SegmentRange(long segment, SearchTerms.Range terms) {
     PageKey first() {
@@ -45,7 +46,7 @@ public final class SearchIndex {
     }
   }
 
-  public static SearchIndex read(
+  public static SearchIndex of(
       DSLContext sql, ReadModelVersion version, EntityTable table, String tenant) {
     return new SearchIndex(
         sql, version.name(table.suffix()), StoredText.encode(tenant, sql.family()));
@@ -56,12 +57,6 @@ public final class SearchIndex {
     this.sql = sql;
     this.table = table;
     this.tenant = tenant;
-    JdbcStatements.query(
-            sql,
-            "select segment, postings, unindexed from " + table + SEGMENTS + " where tenant = ?",
-            row -> new Segment(tenant, row.getLong(1), row.getLong(2), row.getLong(3)),
-            tenant)
-        .forEach(segment -> segments.put(segment.id(), segment));
   }
 
   /** The statement that creates each table, by the table's name. */
@@ -83,27 +78,21 @@ public final class SearchIndex {
    * index. Empty if there are more than about the limit.
    */
   public Optional<List<String>> find(List<SearchTerms.Range> ranges, int limit) {
-    List<SegmentRange> sought = new ArrayList<>();
-    for (Segment segment : segments.values()) {
-      ranges.forEach(range -> sought.add(new SegmentRange(segment.id(), range)));
-      if (segment.unindexed() > 0) {
-        var unindexed = new SearchTerms.Range(SearchTerms.UNINDEXED, SearchTerms.UNINDEXED);
-        sought.add(new SegmentRange(segment.id(), unindexed));
-      }
-    }
-    NavigableMap<PageKey, byte[]> pages =
-        pagesAt(sought.stream().map(SegmentRange::first).toList());
+    NavigableMap<PageKey, byte[]> pages = new TreeMap<>();
+    List<SegmentRange> sought = readFirstPages(ranges, pages);
     List<SegmentRange> longer =
         sought.stream()
             .filter(range -> !pages.subMap(range.first(), range.last()).isEmpty())
             .toList();
-    int maxPages = longer.size() + 2 * limit * ranges.size() / PAGE_POSTINGS;
-    List<byte[]> within = pagesWithin(longer, maxPages + 1);
-    if (within.size() > maxPages) {
-      return Optional.empty();
+    if (!longer.isEmpty()) {
+      int maxPages = longer.size() + 2 * limit * ranges.size() / PAGE_POSTINGS;
+      NavigableMap<PageKey, byte[]> within = pagesWithin(longer, maxPages + 1);
+      if (within.size() > maxPages) {
+        return Optional.empty();
+      }
+      pages.putAll(within);
+      pages.putAll(pagesAt(longer.stream().map(SegmentRange::last).toList()));
     }
-    pages.putAll(byKey(within));
-    pages.putAll(pagesAt(longer.stream().map(SegmentRange::last).toList()));
     Set<Long> born = new HashSet<>();
     sought.forEach(range -> collect(pages, range, born));
     return born.size() > limit ? Optional.empty() : Optional.of(idsOf(born));
@@ -128,72 +117,89 @@ public final class SearchIndex {
 
   /** By their ids. */
   NavigableMap<Long, Segment> segments() {
+    NavigableMap<Long, Segment> segments = new TreeMap<>();
+    JdbcStatements.query(
+            sql,
+            "select segment, postings, unindexed from " + table + SEGMENTS + " where tenant = ?",
+            row -> new Segment(tenant, row.getLong(1), row.getLong(2), row.getLong(3)),
+            tenant)
+        .forEach(segment -> segments.put(segment.id(), segment));
     return segments;
   }
 
-  /** A segment must cover the posting's instance. */
-  PageKey placeOf(Posting posting) {
-    return new PageKey(requireNonNull(segments.ceilingKey(posting.born())), posting);
+  /** Returns each range in each segment, and adds the page in which it would start. */
+  private List<SegmentRange> readFirstPages(
+      List<SearchTerms.Range> wanted, NavigableMap<PageKey, byte[]> pages) {
+    List<SearchTerms.Range> ranges = Stream.concat(Stream.of(UNINDEXED), wanted.stream()).toList();
+    return JdbcStatements.query(
+        sql,
+        "select s.segment, %s, u.n from %s s, unnest(cast(? as bytea array)) with ordinality u (place, n)"
+                .formatted(pageAt("s.segment"), table + SEGMENTS)
+            + " where s.tenant = ? and (u.n > 1 or s.unindexed > 0)",
+        row -> {
+          addPage(row, pages);
+          return new SegmentRange(row.getLong(1), ranges.get(row.getInt(3) - 1));
+        },
+        tenant,
+        bounds(ranges.stream().map(range -> new SegmentRange(0, range).first())),
+        tenant);
   }
 
   /** The first page of its segment at or after each place. A posting there belongs in that page. */
   NavigableMap<PageKey, byte[]> pagesAt(List<PageKey> places) {
-    if (places.isEmpty()) {
-      return new TreeMap<>();
-    }
-    return byKey(
-        JdbcStatements.query(
-                sql,
-                "select distinct (select postings from "
-                    + table
-                    + PAGES
-                    + " p where p.tenant = ? and p.segment = u.segment and p.bound >= u.place"
-                    + " order by p.tenant, p.segment, p.bound limit 1)"
-                    + " from unnest(cast(? as bigint array), cast(? as bytea array)) u (segment, place)",
-                row -> Optional.ofNullable(row.getBytes(1)),
-                tenant,
-                places.stream().map(PageKey::segment).toArray(Long[]::new),
-                places.stream().map(place -> place.posting().toBytes()).toArray(byte[][]::new))
-            .stream()
-            .flatMap(Optional::stream)
-            .toList());
+    return pages(
+        "select distinct u.segment, "
+            + pageAt("u.segment")
+            + " from unnest(cast(? as bigint array), cast(? as bytea array)) u (segment, place)",
+        tenant,
+        places.stream().map(PageKey::segment).toArray(Long[]::new),
+        bounds(places.stream()));
   }
 
-  private List<byte[]> pagesWithin(List<SegmentRange> ranges, int limit) {
-    if (ranges.isEmpty()) {
-      return List.of();
-    }
-    return JdbcStatements.query(
-        sql,
-        "select p.postings from unnest(cast(? as bigint array), cast(? as bytea array),"
+  private String pageAt(String segment) {
+    return "(select p.postings from %s p where p.tenant = ? and p.segment = %s and p.bound >= u.place order by p.tenant, p.segment, p.bound limit 1)"
+        .formatted(table + PAGES, segment);
+  }
+
+  /** The pages that end within the ranges. */
+  private NavigableMap<PageKey, byte[]> pagesWithin(List<SegmentRange> ranges, int limit) {
+    return pages(
+        "select p.segment, p.postings from unnest(cast(? as bigint array), cast(? as bytea array),"
             + " cast(? as bytea array)) u (segment, low, high)"
             + lookUp(table + PAGES, "p.segment = u.segment and p.bound between u.low and u.high")
             + " limit ?",
-        row -> row.getBytes(1),
         ranges.stream().map(SegmentRange::segment).toArray(Long[]::new),
-        ranges.stream().map(range -> range.first().posting().toBytes()).toArray(byte[][]::new),
-        ranges.stream().map(range -> range.last().posting().toBytes()).toArray(byte[][]::new),
+        bounds(ranges.stream().map(SegmentRange::first)),
+        bounds(ranges.stream().map(SegmentRange::last)),
         tenant,
         limit);
   }
 
   /** All pages of the segments after one. */
   NavigableMap<PageKey, byte[]> pagesAfter(long segment) {
-    return byKey(
-        JdbcStatements.query(
-            sql,
-            "select postings from " + table + PAGES + " where tenant = ? and segment > ?",
-            row -> row.getBytes(1),
-            tenant,
-            segment));
+    return pages(
+        "select segment, postings from " + table + PAGES + " where tenant = ? and segment > ?",
+        tenant,
+        segment);
   }
 
-  private NavigableMap<PageKey, byte[]> byKey(Collection<byte[]> pages) {
-    NavigableMap<PageKey, byte[]> byKey = new TreeMap<>();
-    for (byte[] page : pages) {
-      byKey.put(placeOf(Posting.lastOf(page)), page);
+  private NavigableMap<PageKey, byte[]> pages(String query, Object... parameters) {
+    NavigableMap<PageKey, byte[]> pages = new TreeMap<>();
+    JdbcStatements.query(sql, query, row -> addPage(row, pages), parameters);
+    return pages;
+  }
+
+  /** False if the row has a segment and no page. */
+  private static boolean addPage(ResultSet row, Map<PageKey, byte[]> pages) throws SQLException {
+    byte[] page = row.getBytes(2);
+    if (page != null) {
+      pages.put(new PageKey(row.getLong(1), Posting.lastOf(page)), page);
     }
-    return byKey;
+    return page != null;
+  }
+
+  private static byte[][] bounds(Stream<PageKey> places) {
+    return places.map(place -> place.posting().toBytes()).toArray(byte[][]::new);
   }
 
   private List<String> idsOf(Set<Long> born) {

@@ -3,6 +3,7 @@ package dev.docket.internal.projection.search;
 import dev.docket.internal.projection.sql.JdbcStatements;
 import java.util.Arrays;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import org.jooq.DSLContext;
 import org.jspecify.annotations.Nullable;
@@ -51,13 +52,15 @@ public final class SearchIndexDigest {
             sql,
             "select distinct tenant from " + table + SearchIndex.PAGES,
             row -> row.getString(1))) {
-      var index = new SearchIndex(sql, table, tenant);
-      index.segments().keySet().forEach(segment -> addSegment(index, tenant, segment));
+      NavigableMap<Long, Segment> segments = new SearchIndex(sql, table, tenant).segments();
+      segments.values().forEach(segment -> addSegment(segment, segments.lowerKey(segment.id())));
     }
     return sum + unlistedPages();
   }
 
-  private void addSegment(SearchIndex index, String tenant, long segment) {
+  private void addSegment(Segment listed, @Nullable Long before) {
+    String tenant = listed.tenant();
+    long segment = listed.id();
     @Nullable Posting previous = null;
     long unindexed = 0;
     List<Page> pages = pagesAfter(tenant, segment, new byte[0]);
@@ -66,7 +69,8 @@ public final class SearchIndexDigest {
         for (Posting posting : Posting.decode(page.postings())) {
           boolean inPlace =
               (previous == null || previous.compareTo(posting) < 0)
-                  && Long.valueOf(segment).equals(index.segments().ceilingKey(posting.born()));
+                  && (before == null || before < posting.born())
+                  && posting.born() <= segment;
           sum += inPlace ? hash(tenant, posting.term(), posting.born()) : 1;
           unindexed += posting.term() == SearchTerms.UNINDEXED ? 1 : 0;
           previous = posting;
@@ -75,8 +79,7 @@ public final class SearchIndexDigest {
       }
       pages = pagesAfter(tenant, segment, pages.get(pages.size() - 1).bound());
     }
-    Segment listed = index.segments().get(segment);
-    sum += listed != null && listed.unindexed() == unindexed ? 0 : 1;
+    sum += listed.unindexed() == unindexed ? 0 : 1;
   }
 
   private List<Page> pagesAfter(String tenant, long segment, byte[] bound) {

@@ -149,54 +149,61 @@ public final class SearchIndexWriter {
       long fresh = all.added().stream().filter(posting -> posting.born() > end).count();
       NavigableMap<Long, Segment> staying = segments.headMap(lastToStay(segments, fresh), true);
       long boundary = staying.isEmpty() ? -1 : staying.lastKey();
-      changePages(tenant, index, all.only(posting -> posting.born() <= boundary));
+      PostingChanges older = all.only(posting -> posting.born() <= boundary);
+      if (older.all().findAny().isPresent()) {
+        changePages(tenant, index, segments, older);
+      }
       if (fresh > 0) {
-        addSegment(tenant, index, boundary, all.only(posting -> posting.born() > boundary));
+        Collection<Segment> absorbed = segments.tailMap(boundary, false).values();
+        merged.addAll(absorbed);
+        addSegment(
+            tenant,
+            absorbed.isEmpty() ? Map.of() : index.pagesAfter(boundary),
+            all.only(posting -> posting.born() > boundary));
       }
     }
 
-    /** Makes one segment of the new instances and of all segments after a boundary. */
-    private void addSegment(String tenant, SearchIndex index, long boundary, PostingChanges own) {
+    /** Makes one segment of the new instances and the pages of the segments that it absorbs. */
+    private void addSegment(String tenant, Map<PageKey, byte[]> absorbed, PostingChanges own) {
       List<Posting> postings = new ArrayList<>();
-      Collection<Segment> absorbed = index.segments().tailMap(boundary, false).values();
-      if (!absorbed.isEmpty()) {
-        merged.addAll(absorbed);
-        index
-            .pagesAfter(boundary)
-            .forEach(
-                (key, page) -> {
-                  postings.addAll(Posting.decode(page));
-                  deleted.add(new Page(tenant, key, NO_POSTINGS));
-                });
-      }
+      absorbed.forEach(
+          (key, page) -> {
+            postings.addAll(Posting.decode(page));
+            deleted.add(new Page(tenant, key, NO_POSTINGS));
+          });
       own.applyTo(postings);
       long id = own.added().stream().mapToLong(Posting::born).max().orElseThrow();
       counted.add(new Segment(tenant, id, 0, 0).counting(postings, 1));
       inserted.addAll(paginate(tenant, id, postings));
     }
 
-    private void changePages(String tenant, SearchIndex index, PostingChanges own) {
-      NavigableMap<PageKey, byte[]> pages = index.pagesAt(own.all().map(index::placeOf).toList());
+    private void changePages(
+        String tenant,
+        SearchIndex index,
+        NavigableMap<Long, Segment> segments,
+        PostingChanges own) {
+      Function<Posting, PageKey> placeOf =
+          posting -> new PageKey(requireNonNull(segments.ceilingKey(posting.born())), posting);
+      NavigableMap<PageKey, byte[]> pages = index.pagesAt(own.all().map(placeOf).toList());
       Function<Posting, PageKey> pageOf =
           posting -> {
-            PageKey place = index.placeOf(posting);
+            PageKey place = placeOf.apply(posting);
             PageKey page = pages.ceilingKey(place);
             return page != null && page.segment() == place.segment()
                 ? page
                 : new PageKey(place.segment(), AFTER_ALL);
           };
-      Map<Long, Segment> segments = new HashMap<>();
+      Map<Long, Segment> changed = new HashMap<>();
       own.groupedBy(pageOf)
           .forEach(
               (key, some) -> {
-                Segment before =
-                    segments.getOrDefault(key.segment(), index.segments().get(key.segment()));
-                segments.put(
+                Segment before = changed.getOrDefault(key.segment(), segments.get(key.segment()));
+                changed.put(
                     key.segment(),
                     requireNonNull(before).counting(some.added(), 1).counting(some.removed(), -1));
                 changePage(new Page(tenant, key, pages.getOrDefault(key, NO_POSTINGS)), some);
               });
-      counted.addAll(segments.values());
+      counted.addAll(changed.values());
     }
 
     private void changePage(Page old, PostingChanges own) {

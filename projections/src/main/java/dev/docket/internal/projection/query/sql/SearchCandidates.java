@@ -65,9 +65,12 @@ record SearchCandidates(
         fields.stream().collect(groupingBy(SearchCandidates::refsOf)).values()) {
       FieldRoute field = alike.get(0);
       List<SearchTerms.Range> ranges =
-          alike.stream().map(each -> SearchTerms.rangeOf(each.columns().column(), prefix)).toList();
+          alike.stream()
+              .map(each -> SearchTerms.rangeOf(each.columns().column(), prefix))
+              .distinct()
+              .toList();
       List<String> ids =
-          SearchIndex.read(sql, version, field.table(), projection.tenant())
+          SearchIndex.of(sql, version, field.table(), projection.tenant())
               .find(ranges, limit)
               .orElse(null);
       if (ids == null) {
