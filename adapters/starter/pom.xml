@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>docket-spring-boot-starter</artifactId>
-  <description>Docket for a Spring Boot application, with private copies of jOOQ, Flyway and H2</description>
+  <description>Docket for a Spring Boot application, with private copies of jOOQ, Flyway, LZ4 and H2</description>
 
   <dependencies>
     <dependency>
@@ -71,7 +71,7 @@
         </configuration>
       </plugin>
       <!-- An application's Boot would replace the versions of jOOQ and Flyway, and Boot 3 would run any Flyway that it
-           finds on the application's own database. -->
+           finds on the application's own database. Older Kafka clients bring LZ4's classes under another group. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -84,6 +84,7 @@
                   <include>dev.docket:docket-projections</include>
                   <include>org.jooq:*</include>
                   <include>org.flywaydb:*</include>
+                  <include>at.yawk.lz4:lz4-java</include>
                 </includes>
               </artifactSet>
               <relocations>
@@ -94,6 +95,10 @@
                 <relocation>
                   <pattern>org.flywaydb</pattern>
                   <shadedPattern>dev.docket.internal.shaded.flywaydb</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>net.jpountz</pattern>
+                  <shadedPattern>dev.docket.internal.shaded.jpountz</shadedPattern>
                 </relocation>
               </relocations>
               <transformers combine.self="override">

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.docket.identity.Actor;
 import dev.docket.internal.json.Sha256;
-import dev.docket.internal.log.writer.AggregateCache;
 import dev.docket.internal.support.Threads;
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -109,7 +108,7 @@ final class PlainAxonLedger implements BenchmarkLedger {
     accounts =
         EventSourcingRepository.builder(PlainAxonAccount.class)
             .eventStore(events)
-            .cache(new AggregateCache(20_000))
+            .cache(new PlainAxonCache(20_000))
             .lockFactory(PessimisticLockFactory.usingDefaults())
             .snapshotTriggerDefinition(new EventCountSnapshotTriggerDefinition(snapshotter, 100))
             .build();

@@ -101,7 +101,7 @@ final class DecisionViews {
 
       @Override
       public void prefetch(NamedInstances named) {
-        instances().prefetch(named.all(), snapshot::sql);
+        instances().prefetch(named::all, snapshot::sql);
       }
 
       @Override

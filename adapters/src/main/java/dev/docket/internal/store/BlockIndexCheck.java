@@ -9,8 +9,11 @@ import dev.docket.proof.Finding.Kind;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Checks what readers find blocks by, and the chain does not cover: each block's place and types,
@@ -44,15 +47,12 @@ final class BlockIndexCheck {
     position = new EventTable(job.sql()).head();
     try {
       blocks.forEach(upTo, this::check);
+      return indexedSum() == expectedSum
+          ? Optional.empty()
+          : Optional.of(Finding.of(Kind.TABLE, StreamIndex.DAMAGED));
     } catch (LogDamageException damage) {
       return Optional.of(damage.finding());
     }
-    return indexedSum() == expectedSum
-        ? Optional.empty()
-        : Optional.of(
-            Finding.of(
-                Kind.TABLE,
-                "The stream index differs from the log. Drop the table docket_stream, and Docket fills it when it starts."));
   }
 
   private void check(LogBlock block) {
@@ -69,32 +69,45 @@ final class BlockIndexCheck {
           Finding.at(
               Kind.ENTRY, block.firstPosition(), "The block lists other types than it holds."));
     }
-    expectedSum += StreamIndex.rowsOf(entries).stream().mapToLong(this::hash).sum();
+    expectedSum += StreamPosting.of(entries).stream().mapToLong(this::hash).sum();
     position = block.position();
   }
 
-  /** It leaves out the rows of blocks that were appended since the check began. */
+  /** The tail is read first. A posting that a merge moves from there meanwhile counts once. */
   private long indexedSum() {
-    long sum = 0;
-    var first = new StreamIndex.Row(new byte[0], Long.MIN_VALUE, 0);
-    for (List<StreamIndex.Row> page = StreamIndex.pageAfter(job.sql(), first);
+    List<StreamPosting> tail = StreamIndex.tail(job.sql());
+    long sum = sumOfChecked(tail.stream());
+    Set<StreamPosting> counted = new HashSet<>(tail);
+    var endOfTail = new IndexRow(IndexRow.TAIL, Long.MAX_VALUE, 0, null);
+    for (List<IndexRow> page = StreamIndex.pageAfter(job.sql(), endOfTail);
         !page.isEmpty();
         page = StreamIndex.pageAfter(job.sql(), page.get(page.size() - 1))) {
-      long head = blocks.head();
-      job.commit();
       sum +=
-          page.stream()
-              .filter(row -> row.position() <= upTo || row.position() > head)
-              .mapToLong(this::hash)
-              .sum();
+          sumOfChecked(
+              page.stream()
+                  .flatMap(row -> row.postings().stream())
+                  .filter(posting -> !counted.remove(posting)));
     }
     return sum;
   }
 
-  private long hash(StreamIndex.Row row) {
+  /** It leaves out the postings of blocks that were appended since the check began. */
+  private long sumOfChecked(Stream<StreamPosting> postings) {
+    long head = blocks.head();
+    job.commit();
+    return postings
+        .filter(posting -> posting.position() <= upTo || posting.position() > head)
+        .mapToLong(this::hash)
+        .sum();
+  }
+
+  private long hash(StreamPosting posting) {
     digest.update(key);
     digest.update(
-        ByteBuffer.allocate(2 * Long.BYTES).putLong(row.sequence()).putLong(row.position()).flip());
-    return ByteBuffer.wrap(digest.digest(row.stream())).getLong();
+        ByteBuffer.allocate(2 * Long.BYTES)
+            .putLong(posting.sequence())
+            .putLong(posting.position())
+            .flip());
+    return ByteBuffer.wrap(digest.digest(posting.stream().bytes())).getLong();
   }
 }

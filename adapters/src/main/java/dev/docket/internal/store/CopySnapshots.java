@@ -36,8 +36,8 @@ final class CopySnapshots {
   void store() {
     Map<String, DomainEventMessage<?>> stored = new HashMap<>();
     session
-        .snapshots()
-        .findCurrent(events.keySet().stream().filter(stream -> first(stream) > 1).toList())
+        .findCurrent(
+            session.sql(), events.keySet().stream().filter(stream -> first(stream) > 1).toList())
         .forEach(snapshot -> stored.put(snapshot.getAggregateIdentifier(), snapshot));
     events.forEach(
         (stream, copies) ->

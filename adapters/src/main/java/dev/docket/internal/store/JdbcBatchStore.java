@@ -26,6 +26,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.axonframework.eventhandling.DomainEventMessage;
@@ -61,7 +62,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
    */
   private @Nullable LogHead headInDoubt;
 
-  private Set<InstanceStream> aboutToChange = Set.of();
+  private Supplier<Set<InstanceStream>> aboutToChange = Set::of;
   private long bytes;
   private volatile boolean failing;
 
@@ -120,6 +121,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
       return;
     }
     boolean asLeft = cached != null && base.isSameAs(cached);
+    if (!asLeft) {
+      session.appender().index().restart();
+    }
     if (cached != null && !asLeft) {
       speculation.backOff();
       catchUpFrom(cached);
@@ -171,19 +175,19 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
    * follow when the first is needed, since a request may change nothing.
    */
   public void prefetch(NamedInstances named) {
-    models.projector(InstanceReadModel.MODEL).prefetch(named.all(), session().prefetching()::sql);
-    aboutToChange = named.changed();
+    models.projector(InstanceReadModel.MODEL).prefetch(named::all, session().prefetching()::sql);
+    aboutToChange = named::changed;
   }
 
   /** Takes the lock, unless the aggregate is an instance that has a current snapshot. */
   public void beforeLoading(String stream) {
     if (StreamId.parse(stream).kind().equals(InstanceStream.KIND)) {
       Stream<String> others =
-          aboutToChange.stream()
+          aboutToChange.get().stream()
               .map(instance -> instance.streamId().encode())
-              .filter(other -> !aggregates.containsKey(other));
+              .filter(other -> !aggregates.contains(other));
       session().prefetchSnapshots(Stream.concat(Stream.of(stream), others));
-      aboutToChange = Set.of();
+      aboutToChange = Set::of;
     }
     if (!session().isPrefetched(stream)) {
       takeLock();
@@ -282,14 +286,19 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
         .snapshots()
         .delete(redacted.stream().map(LogEntry::stream).collect(Collectors.toSet()));
     session().forgetSnapshots();
-    aggregates.removeAll();
+    aggregates.clear();
+  }
+
+  /** On the writer's thread, in a batch that has an event: empties the stream index's tail. */
+  public void mergeIndexTail() {
+    session().appender().flushAndMerge();
   }
 
   /** On the writer's thread: drops every aggregate's snapshot, and what was loaded from one. */
   public void dropSnapshots() {
     session().snapshots().deleteAll();
     session().forgetSnapshots();
-    aggregates.removeAll();
+    aggregates.clear();
   }
 
   WriterSession session() {
@@ -302,8 +311,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     ReadModelCatalog catalog = models.catalog();
     LogHead reached = open.head().inEpoch(catalog.epoch());
     if (reached.epoch() != base.epoch()) {
-      aggregates.removeAll(); // They may hold rows, which would keep the last program in memory.
+      aggregates.clear(); // They may hold rows, which would keep the last program in memory.
     }
+    aboutToChange = Set::of; // It holds the batch's requests.
     aggregates.takeSnapshots().forEach(open::storeSnapshot);
     boolean advances = !reached.isSameAs(base) || failing;
     if (!advances) {
@@ -370,7 +380,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   private void disconnect() {
 
     models.discard();
-    aggregates.removeAll();
+    aggregates.clear();
     if (session != null) {
       session.close();
       session = null;
@@ -386,14 +396,14 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
         || base.trails()
         || cached.trails()) {
       models.discard();
-      aggregates.removeAll();
+      aggregates.clear();
       return;
     }
     session().log().forEach(cached.position(), base.position(), Set.of(), this::applyForeign);
   }
 
   private void applyForeign(LogEntry entry) {
-    if (aggregates.containsKey(entry.stream()) || models.handles(entry.type())) {
+    if (aggregates.contains(entry.stream()) || models.handles(entry.type())) {
       LoggedEvent event = LogFormat.CODEC.decode(entry);
       aggregates.applyForeign(LogStorageEngine.message(entry, event));
       models.applyToCaches(event);

@@ -20,13 +20,14 @@ final class JdbcLogAppender {
   private static final int MAX_BUFFERED_BYTES = 4 << 20;
 
   /** A block with this many bytes of payload ends with its unit of work. */
-  static final int FULL_BLOCK_BYTES = 20 << 10;
+  static final int FULL_BLOCK_BYTES = 32 << 10;
 
   /** Only a block of one entry has more, so a small entry is never read with a large one. */
   private static final int MAX_BLOCK_BYTES = 48 << 10;
 
   private final DSLContext sql;
   private final long cutover;
+  private final StreamIndexWriter index;
   private final List<LogEntry> buffered = new ArrayList<>();
   private long bufferedBytes;
   private byte[] linkBeforeBuffered = HashChain.origin();
@@ -35,6 +36,11 @@ final class JdbcLogAppender {
   JdbcLogAppender(DSLContext sql, long cutover) {
     this.sql = sql;
     this.cutover = cutover;
+    index = new StreamIndexWriter(sql);
+  }
+
+  StreamIndexWriter index() {
+    return index;
   }
 
   /** The head, counting every entry that has been appended. */
@@ -67,16 +73,16 @@ final class JdbcLogAppender {
 
   void flush() {
     List<LogBlock> blocks = new ArrayList<>();
-    List<StreamIndex.Row> index = new ArrayList<>();
+    List<List<StreamPosting>> postings = new ArrayList<>();
     for (int start = 0; start < buffered.size(); ) {
       List<LogEntry> entries = buffered.subList(start, endOfBlock(start));
       blocks.add(
           LogBlock.pack(start == 0 ? linkBeforeBuffered : buffered.get(start - 1).link(), entries));
-      index.addAll(StreamIndex.rowsOf(entries));
+      postings.add(StreamPosting.of(entries));
       start += entries.size();
     }
     new BlockTable(sql).insert(blocks);
-    StreamIndex.insert(sql, index);
+    index.add(postings);
     if (cutover > 0) {
       new EventTable(sql)
           .requireAbsent(
@@ -87,6 +93,12 @@ final class JdbcLogAppender {
     }
     buffered.clear();
     bufferedBytes = 0;
+  }
+
+  /** Also empties the stream index's tail, from which a removal cannot take postings. */
+  void flushAndMerge() {
+    flush();
+    index.merge();
   }
 
   /** Stores redacted copies in place of the entries at their positions. No link changes. */

@@ -159,7 +159,7 @@ public final class JdbcStore implements ReadStore {
         return false;
       }
       var unused = snapshot(sql, known, head, model -> {});
-      writeBehind.onPoll(head.trails(), jobs.isLocked(sql));
+      writeBehind.onPoll(head, jobs.isLocked(sql));
       return true;
     } catch (SQLException | RuntimeException failure) {
       throw SqlFaults.translate(failure);

@@ -9,16 +9,15 @@ import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.proof.Finding;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.zip.Deflater;
-import java.util.zip.InflaterInputStream;
+import java.util.zip.CRC32C;
+import net.jpountz.lz4.LZ4Compressor;
+import net.jpountz.lz4.LZ4Exception;
+import net.jpountz.lz4.LZ4Factory;
 
 /**
  * Consecutive entries, compressed into one row. Positions, tenants and all links but the last are
@@ -35,8 +34,12 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
   /** Part of the format. It bounds how far from a position or a sequence its block's key lies. */
   static final int MAX_EVENTS = 256;
 
-  private static final int BUFFER_BYTES = 8 << 10;
-  private static final int MAX_NUMBER_BYTES = 10;
+  /** The most by which LZ4 can shrink anything. */
+  private static final int MAX_RATIO = 255;
+
+  /** The one in plain Java, which needs no native library. */
+  private static final LZ4Factory LZ4 = LZ4Factory.safeInstance();
+
   private static final int LINK_BYTES = HashChain.origin().length;
   private static final byte[] NO_DIGEST = {};
 
@@ -50,20 +53,24 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
     out.put(previousLink);
     long time = 0;
     for (LogEntry entry : entries) {
-      putNumber(out, entry.sequence());
-      putNumber(out, entry.timeMicros() - time);
+      Leb128.put(out, entry.sequence());
+      Leb128.put(out, entry.timeMicros() - time);
       putBytes(out, entry.stream().getBytes(UTF_8));
       putBytes(out, entry.metadata());
       putBytes(out, entry.type().getBytes(UTF_8));
-      putNumber(out, entry.revision());
+      Leb128.put(out, entry.revision());
       putBytes(out, requireNonNullElse(entry.originalDigest(), NO_DIGEST));
       putBytes(out, entry.payload());
       time = entry.timeMicros();
     }
-    out.flip();
     LogEntry last = entries.get(entries.size() - 1);
     return new LogBlock(
-        last.position(), entries.size(), typesOf(entries), last.link(), out.limit(), compress(out));
+        last.position(),
+        entries.size(),
+        typesOf(entries),
+        last.link(),
+        out.position(),
+        compress(out.array(), out.position()));
   }
 
   static String typesOf(List<LogEntry> entries) {
@@ -87,12 +94,10 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
    * {@link LogDamageException} if the data cannot be read.
    */
   Contents unpack() {
-    try (var zlib = new InflaterInputStream(new ByteArrayInputStream(data))) {
+    try {
       require(events > 0 && events <= MAX_EVENTS);
-      byte[] plain = zlib.readNBytes(size);
-      require(plain.length == size && zlib.read() < 0);
-      return read(ByteBuffer.wrap(plain));
-    } catch (IOException | BufferUnderflowException | IllegalArgumentException unreadable) {
+      return read(decompress(data, size));
+    } catch (LZ4Exception | BufferUnderflowException | IllegalArgumentException unreadable) {
       throw new LogDamageException(
           Finding.at(
               Finding.Kind.ENTRY,
@@ -101,20 +106,29 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
     }
   }
 
-  private static byte[] compress(ByteBuffer plain) {
-    var deflater = new Deflater(Deflater.BEST_SPEED);
-    try {
-      deflater.setInput(plain);
-      deflater.finish();
-      var compressed = new ByteArrayOutputStream();
-      byte[] buffer = new byte[BUFFER_BYTES];
-      while (!deflater.finished()) {
-        compressed.write(buffer, 0, deflater.deflate(buffer));
-      }
-      return compressed.toByteArray();
-    } finally {
-      deflater.end();
-    }
+  /** An LZ4 block, and then its CRC-32C. */
+  static byte[] compress(byte[] plain, int size) {
+    LZ4Compressor compressor = LZ4.fastCompressor();
+    byte[] out = new byte[compressor.maxCompressedLength(size)];
+    int length = compressor.compress(plain, 0, size, out, 0);
+    return ByteBuffer.wrap(Arrays.copyOf(out, length + Integer.BYTES))
+        .putInt(length, checksum(out, length))
+        .array();
+  }
+
+  static ByteBuffer decompress(byte[] data, int size) {
+    int length = data.length - Integer.BYTES;
+    require(length > 0 && ByteBuffer.wrap(data).getInt(length) == checksum(data, length));
+    require(size >= 0 && size <= (long) MAX_RATIO * length);
+    byte[] plain = new byte[size];
+    require(LZ4.safeDecompressor().decompress(data, 0, length, plain, 0) == size);
+    return ByteBuffer.wrap(plain);
+  }
+
+  private static int checksum(byte[] bytes, int length) {
+    var crc = new CRC32C();
+    crc.update(bytes, 0, length);
+    return (int) crc.getValue();
   }
 
   private Contents read(ByteBuffer in) {
@@ -124,12 +138,12 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
     byte[] before = previousLink;
     long time = 0;
     for (long at = firstPosition(); entries.size() < events; at++) {
-      long sequence = number(in);
-      time += number(in);
+      long sequence = Leb128.get(in);
+      time += Leb128.get(in);
       String stream = new String(bytes(in), UTF_8);
       byte[] metadata = bytes(in);
       String type = new String(bytes(in), UTF_8);
-      int revision = (int) number(in);
+      int revision = (int) Leb128.get(in);
       byte[] digest = bytes(in);
       require(digest.length == 0 || digest.length == LINK_BYTES);
       var entry =
@@ -155,7 +169,7 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
 
   /** An entry has eight numbers, and a character takes at most three bytes. */
   private static int maxSize(LogEntry entry) {
-    return 8 * MAX_NUMBER_BYTES
+    return 8 * Leb128.MAX_BYTES
         + 3 * (entry.stream().length() + entry.type().length())
         + entry.metadata().length
         + LINK_BYTES
@@ -163,37 +177,16 @@ record LogBlock(long position, int events, String types, byte[] link, int size, 
   }
 
   private static void putBytes(ByteBuffer out, byte[] bytes) {
-    putNumber(out, bytes.length);
+    Leb128.put(out, bytes.length);
     out.put(bytes);
   }
 
   private static byte[] bytes(ByteBuffer in) {
-    long length = number(in);
+    long length = Leb128.get(in);
     require(length >= 0 && length <= in.remaining());
     byte[] bytes = new byte[(int) length];
     in.get(bytes);
     return bytes;
-  }
-
-  /** Unsigned LEB128. */
-  private static void putNumber(ByteBuffer out, long number) {
-    long left = number;
-    for (; (left & ~0x7fL) != 0; left >>>= 7) {
-      out.put((byte) (left | 0x80));
-    }
-    out.put((byte) left);
-  }
-
-  private static long number(ByteBuffer in) {
-    long number = 0;
-    for (int shift = 0; ; shift += 7) {
-      require(shift < Long.SIZE);
-      byte next = in.get();
-      number |= (next & 0x7fL) << shift;
-      if (next >= 0) {
-        return number;
-      }
-    }
   }
 
   private static void require(boolean wellFormed) {

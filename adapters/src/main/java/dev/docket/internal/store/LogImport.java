@@ -70,7 +70,7 @@ public final class LogImport implements ExportReader.Sink {
     }
     Verification read = evidence == null ? export.apply(this) : readInto(evidence, export);
     if (read.ok()) {
-      appender.flush();
+      appender.flushAndMerge(); // The log may end within a removal.
       appender.head().inNextEpoch().replace(sql, found);
       sql.execute("delete from docket_read_model");
       new SnapshotTable(sql).deleteAll();

@@ -71,16 +71,19 @@ final class SnapshotTable {
         .flatMap(SnapshotTable::decode);
   }
 
-  /** Those of the streams' snapshots that are small, and that no stored event follows. */
+  /**
+   * Those of the streams' snapshots that are small, and that no posting outside the tail follows.
+   */
   List<DomainEventMessage<?>> findCurrent(List<String> streams) {
     Stream<SnapshotCheck.Stored> rows =
         sql.family() == SQLDialect.H2
             ? streams.stream()
-                .flatMap(stream -> select(ONE_CURRENT, stream, StreamIndex.key(stream)).stream())
+                .flatMap(
+                    stream -> select(ONE_CURRENT, stream, StreamKey.of(stream).bytes()).stream())
             : select(
                 EACH_CURRENT,
                 streams.toArray(String[]::new),
-                streams.stream().map(StreamIndex::key).toArray(byte[][]::new))
+                streams.stream().map(StreamKey::of).map(StreamKey::bytes).toArray(byte[][]::new))
                 .stream();
     return rows.flatMap(row -> decode(row).stream()).toList();
   }

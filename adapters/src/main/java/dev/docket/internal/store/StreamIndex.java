@@ -1,66 +1,52 @@
 package dev.docket.internal.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Comparator.comparingLong;
 
-import dev.docket.internal.action.record.StoredRecord;
-import dev.docket.internal.json.Sha256;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.LogReader;
-import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.sql.BulkWrite;
-import dev.docket.internal.projection.sql.BulkWrite.ColumnBinding;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
 import dev.docket.internal.projection.sql.JdbcStatements;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
-import org.jspecify.annotations.Nullable;
 
 /**
- * The table {@code docket_stream}, which says in which blocks each stream has entries. It is
- * written with the blocks, so its primary key refuses a stream that begins twice, and a writer that
- * has missed a stream's latest entries.
- *
- * <p>A tenant's copies are also listed as if they were one stream, with their origins' positions as
- * sequence numbers.
+ * The table {@code docket_stream}, which has every {@link StreamPosting}. It is written with the
+ * blocks, so its primary key refuses a stream that begins twice. An instance's latest postings may
+ * be in the tail, which the {@link StreamIndexWriter} keeps short. Any other stream has a row for
+ * each.
  */
 final class StreamIndex {
   static final String TABLE = "docket_stream";
+  static final String DAMAGED =
+      "The stream index differs from the log. Drop the table docket_stream, and Docket fills it when it starts.";
 
   private static final String UNFINISHED = TABLE + "_unfinished";
+  private static final BulkWrite<IndexRow> INSERT = insertInto(TABLE);
+  private static final String SELECT = "select " + IndexRow.COLUMNS + " from docket_stream where ";
+  private static final String FIRST_FROM =
+      SELECT + "stream = ? and sequence >= ? order by stream, sequence limit 1";
+  private static final String LAST =
+      SELECT + "stream = ? order by stream desc, sequence desc limit 1";
 
-  /** With its length byte, PostgreSQL stores this in 16 bytes and adds no padding. */
-  private static final int KEY_BYTES = 15;
-
-  private static final String RECORDS = StoredRecord.KIND + "/";
-
-  /** A version 7 UUID starts with its time, as 12 hexadecimal digits with a hyphen after eight. */
-  private static final int TIME_DIGITS = 12;
-
-  private static final int DIGITS_BEFORE_HYPHEN = 8;
-
-  private static final BulkWrite<Row> INSERT = insertInto(TABLE);
+  /**
+   * The tail's row of sequence 0 says where it starts. Without that, PostgreSQL would read through
+   * the deleted rows of earlier tails.
+   */
+  private static final String TAIL =
+      SELECT
+          + "stream = ? and sequence >= (select position from docket_stream where stream = ? and sequence = 0)";
 
   /** The last row at or before a sequence, which may reach it, and those up to another. */
   private static final String POSITIONS =
       "select position from docket_stream where stream = ? and sequence < ? and sequence >= coalesce("
           + "(select max(sequence) from docket_stream where stream = ? and sequence > ? and sequence <= ?), ?)";
-
-  /**
-   * @param stream the {@link #key} of the stream's name
-   * @param sequence of the stream's first entry in the block
-   * @param position of the block
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Rows are never compared.
-  record Row(byte[] stream, long sequence, long position) {}
 
   /** A condition on the rows of {@code docket_block}. */
   @SuppressWarnings("ArrayRecordComponent")
@@ -68,69 +54,116 @@ final class StreamIndex {
 
   private StreamIndex() {}
 
-  /** The rows for the entries of one block. Removed entries have none. */
-  static List<Row> rowsOf(List<LogEntry> block) {
-    long position = block.get(block.size() - 1).position();
-    Set<String> seen = new HashSet<>();
-    List<Row> rows = new ArrayList<>();
-    for (LogEntry entry : block) {
-      if (!entry.isRemoved() && seen.add(entry.stream())) {
-        rows.add(new Row(key(entry.stream()), entry.sequence(), position));
-      }
-      if (!entry.isRemoved() && entry.isCopy() && seen.add(copiesOf(entry.tenant()))) {
-        rows.add(new Row(key(copiesOf(entry.tenant())), entry.original().position(), position));
-      }
-    }
-    return rows;
-  }
-
-  static void insert(DSLContext sql, List<Row> rows) {
+  static void insert(DSLContext sql, List<IndexRow> rows) {
     INSERT.write(sql, rows);
   }
 
+  /** In the order of their blocks. */
+  static List<StreamPosting> tail(DSLContext sql) {
+    return rows(sql, TAIL + " order by stream, sequence", IndexRow.TAIL, IndexRow.TAIL).stream()
+        .flatMap(row -> row.postings().stream())
+        .toList();
+  }
+
   /**
-   * Deletes the rows that a block no longer has, now that its newest entries of a tenant are
-   * removed.
+   * Deletes the postings that a block no longer has, now that its newest entries of a tenant are
+   * removed. None may be in the tail.
    */
   static void deleteAllBut(DSLContext sql, List<LogEntry> before, List<LogEntry> after) {
-    Set<ByteBuffer> kept =
-        rowsOf(after).stream()
-            .map(row -> ByteBuffer.wrap(row.stream()))
-            .collect(Collectors.toSet());
+    Set<StreamKey> kept =
+        StreamPosting.of(after).stream().map(StreamPosting::stream).collect(Collectors.toSet());
+    List<IndexRow> holders = new ArrayList<>();
+    List<IndexRow> remainders = new ArrayList<>();
+    for (StreamPosting gone : StreamPosting.of(before)) {
+      if (!kept.contains(gone.stream())) {
+        IndexRow holder = holderOf(sql, gone);
+        List<StreamPosting> others =
+            holder.postings().stream().filter(one -> !one.equals(gone)).toList();
+        holders.add(holder);
+        if (!others.isEmpty()) {
+          remainders.add(IndexRow.merging(others));
+        }
+      }
+    }
     JdbcStatements.batch(
         sql,
         "delete from docket_stream where stream = ? and sequence = ?",
-        rowsOf(before).stream()
-            .filter(row -> !kept.contains(ByteBuffer.wrap(row.stream())))
-            .toList(),
+        holders,
         (delete, row) -> {
           delete.setBytes(1, row.stream());
           delete.setLong(2, row.sequence());
         });
+    insert(sql, remainders);
+  }
+
+  private static IndexRow holderOf(DSLContext sql, StreamPosting posting) {
+    List<IndexRow> found =
+        posting.stream().isOfInstance() && posting.sequence() > 0
+            ? rows(sql, FIRST_FROM, posting.stream().bytes(), posting.sequence())
+            : List.of();
+    return found.isEmpty() ? IndexRow.of(posting) : found.get(0);
   }
 
   static Optional<Long> lastBlockOf(DSLContext sql, String stream) {
-    return JdbcStatements.first(
-        sql,
-        "select position from docket_stream where stream = ? order by stream desc, sequence desc limit 1",
-        row -> row.getLong(1),
-        (Object) key(stream));
+    var key = StreamKey.of(stream);
+    return postings(sql, key, "(" + LAST + ")", (Object) key.bytes()).stream()
+        .map(StreamPosting::position)
+        .reduce((earlier, later) -> later);
   }
 
   /** Selects the blocks that may hold a stream's entries with {@code from <= sequence < to}. */
   static Lookup blocksOf(DSLContext sql, String stream, long from, long to) {
-    byte[] key = key(stream);
+    var key = StreamKey.of(stream);
+    long below = from - LogBlock.MAX_EVENTS;
+    if (key.isOfInstance()) {
+      String rows =
+          SELECT + "stream = ? and sequence > ? and sequence < ? union all (" + FIRST_FROM;
+      return blocksAmong(
+          postings(sql, key, rows + ")", key.bytes(), below, to, key.bytes(), to), from, to);
+    }
     // An array leaves PostgreSQL no join to plan, whatever it believes about the tables' sizes.
     return new Lookup(
         sql.family() == SQLDialect.H2
             ? "position in (" + POSITIONS + ")"
             : "position = any(array(" + POSITIONS + "))",
-        key,
+        key.bytes(),
         to,
-        key,
-        from - LogBlock.MAX_EVENTS,
+        key.bytes(),
+        below,
         from,
         from);
+  }
+
+  private static Lookup blocksAmong(List<StreamPosting> postings, long from, long to) {
+    long reaching = postings.stream().filter(posting -> posting.sequence() <= from).count();
+    Long[] blocks =
+        postings.stream()
+            .skip(Math.max(0, reaching - 1))
+            .filter(posting -> posting.sequence() < to)
+            .map(StreamPosting::position)
+            .toArray(Long[]::new);
+    return new Lookup("position = any(?)", (Object) blocks);
+  }
+
+  /**
+   * A stream's postings in the rows that a query selects and in the tail, in order. One statement
+   * reads both, so it misses none that a merge is moving.
+   */
+  private static List<StreamPosting> postings(
+      DSLContext sql, StreamKey key, String query, Object... parameters) {
+    // H2 searches only text, and runs in this process.
+    String mentioning =
+        sql.family() == SQLDialect.H2
+            ? " and octet_length(?) > 0"
+            : " and position(? in packed) > 0";
+    Object[] all =
+        Stream.concat(Stream.of(parameters), Stream.of(IndexRow.TAIL, IndexRow.TAIL, key.bytes()))
+            .toArray();
+    return rows(sql, query + " union all " + TAIL + mentioning, all).stream()
+        .flatMap(row -> row.postings().stream())
+        .filter(posting -> posting.stream().equals(key))
+        .sorted(comparingLong(StreamPosting::sequence))
+        .toList();
   }
 
   /** Selects the last block whose first copy of a tenant has its origin at or before a position. */
@@ -148,22 +181,15 @@ final class StreamIndex {
         "position = (select position from docket_stream where stream = ? and sequence "
             + bound
             + " limit 1)",
-        key(copiesOf(tenant)),
+        StreamKey.of(StreamPosting.copiesOf(tenant)).bytes(),
         origin);
   }
 
-  private static String copiesOf(String tenant) {
-    return StreamId.of("copies", tenant).encode();
-  }
-
-  /** A page of rows in the order of their keys. */
-  static List<Row> pageAfter(DSLContext sql, Row last) {
-    return JdbcStatements.query(
+  /** A page of rows in the order of their keys, in which the tail comes first. */
+  static List<IndexRow> pageAfter(DSLContext sql, IndexRow last) {
+    return rows(
         sql,
-        "select stream, sequence, position from docket_stream where (stream, sequence) > (?, ?)"
-            + " order by stream, sequence limit "
-            + 10 * LogReader.PAGE,
-        row -> new Row(row.getBytes(1), row.getLong(2), row.getLong(3)),
+        SELECT + "(stream, sequence) > (?, ?) order by stream, sequence limit " + LogReader.PAGE,
         last.stream(),
         last.sequence());
   }
@@ -183,14 +209,17 @@ final class StreamIndex {
     sql.execute(
         "create table "
             + UNFINISHED
-            + " (sequence bigint not null, position bigint not null, stream bytea not null, constraint docket_stream_key primary key (stream, sequence))");
-    BulkWrite<Row> insert = insertInto(UNFINISHED);
-    List<Row> rows = new ArrayList<>();
+            + " (sequence bigint not null, position bigint not null, stream bytea not null, packed bytea,"
+            + " constraint docket_stream_key primary key (stream, sequence))");
+    BulkWrite<IndexRow> insert = insertInto(UNFINISHED);
+    List<IndexRow> rows = new ArrayList<>();
     new BlockTable(sql)
         .forEach(
             Long.MAX_VALUE,
             block -> {
-              rows.addAll(rowsOf(block.unpack().entries()));
+              StreamPosting.of(block.unpack().entries()).stream()
+                  .map(IndexRow::of)
+                  .forEach(rows::add);
               if (rows.size() >= LogReader.PAGE) {
                 insert.write(sql, rows);
                 rows.clear();
@@ -200,39 +229,17 @@ final class StreamIndex {
     sql.execute("alter table " + UNFINISHED + " rename to " + TABLE);
   }
 
-  private static BulkWrite<Row> insertInto(String table) {
+  private static BulkWrite<IndexRow> insertInto(String table) {
     return BulkWrite.insert(
         table,
         List.of(
-            new ColumnBinding<>("stream", SqlType.BYTES, Row::stream),
-            new ColumnBinding<>("sequence", SqlType.INTEGER, Row::sequence),
-            new ColumnBinding<>("position", SqlType.INTEGER, Row::position)));
+            SqlType.BYTES.column("stream", IndexRow::stream),
+            SqlType.INTEGER.column("sequence", IndexRow::sequence),
+            SqlType.INTEGER.column("position", IndexRow::position),
+            SqlType.BYTES.column("packed", IndexRow::packed)));
   }
 
-  /**
-   * The start of the name's SHA-256, with a first bit of 0. A record's key starts with a 1 and the
-   * time in its id instead, so each new record's row goes at the end of the index.
-   */
-  static byte[] key(String stream) {
-    byte[] key = Arrays.copyOf(Sha256.of(stream.getBytes(UTF_8)), KEY_BYTES);
-    byte[] time = stream.startsWith(RECORDS) ? timeOf(stream, stream.lastIndexOf('/') + 1) : null;
-    if (time == null) {
-      key[0] &= Byte.MAX_VALUE;
-    } else {
-      System.arraycopy(time, 0, key, 0, time.length);
-      key[0] |= Byte.MIN_VALUE;
-    }
-    return key;
-  }
-
-  /** Null unless the id starts as a UUID does. A caller may look for a record of any id. */
-  private static byte @Nullable [] timeOf(String stream, int id) {
-    int hyphen = id + DIGITS_BEFORE_HYPHEN;
-    int end = id + TIME_DIGITS + 1;
-    if (stream.length() < end || stream.charAt(hyphen) != '-') {
-      return null;
-    }
-    String digits = stream.substring(id, hyphen) + stream.substring(hyphen + 1, end);
-    return digits.chars().allMatch(HexFormat::isHexDigit) ? HexFormat.of().parseHex(digits) : null;
+  private static List<IndexRow> rows(DSLContext sql, String query, Object... parameters) {
+    return JdbcStatements.query(sql, query, IndexRow::read, parameters);
   }
 }

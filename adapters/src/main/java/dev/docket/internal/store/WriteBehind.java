@@ -25,6 +25,9 @@ public final class WriteBehind implements AutoCloseable {
   /** Bounds what another writer must apply from the log, if this one dies. */
   private static final long MAX_EVENTS = 50_000;
 
+  /** About a second. */
+  private static final int MAX_POLLS_BEHIND = 5;
+
   /** How long a catch-up that failed is not tried again, unless a reader needs it. */
   private static final Duration RETRY_PAUSE = Duration.ofSeconds(5);
 
@@ -43,6 +46,8 @@ public final class WriteBehind implements AutoCloseable {
   private volatile long pausedUntilNanos = System.nanoTime();
   private CompletableFuture<Boolean> background = CompletableFuture.completedFuture(true);
   private int suspensions;
+  private LogHead polled = LogHead.ORIGIN;
+  private long pollsBehind;
 
   /** Whether the last batch that ended left its rows out. */
   private boolean behind;
@@ -126,10 +131,17 @@ public final class WriteBehind implements AutoCloseable {
     sinceRead.set(0);
   }
 
-  /** Takes what a poll found, and has tables that trail caught up unless the holder will. */
-  synchronized void onPoll(boolean trails, boolean rebuildLockHeld) {
+  /**
+   * Takes what a poll found. Tables that trail are caught up once the log rests or they have
+   * trailed for some polls, unless the holder will do that.
+   */
+  synchronized void onPoll(LogHead head, boolean rebuildLockHeld) {
     jobRuns = rebuildLockHeld;
-    if (trails && connectedHolder().isEmpty() && background.isDone()) {
+    pollsBehind = head.trailsAfter() == polled.trailsAfter() ? pollsBehind + 1 : 1;
+    boolean due =
+        head.position() == polled.position() || pollsBehind >= MAX_POLLS_BEHIND || rebuildLockHeld;
+    polled = head;
+    if (head.trails() && due && connectedHolder().isEmpty() && background.isDone()) {
       background =
           catchUp()
               .exceptionallyCompose(

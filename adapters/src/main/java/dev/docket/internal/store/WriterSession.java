@@ -29,6 +29,11 @@ final class WriterSession implements AutoCloseable {
   /** The streams that the previous batch appended to. */
   private Set<String> previousStreams = Set.of();
 
+  /** Whether the previous batch merged the stream index's tail. Only its connection shows that. */
+  private boolean previousMerged;
+
+  private long mergesBefore;
+
   /** The streams whose snapshots have been looked for in this batch. */
   private final Set<String> sought = new HashSet<>();
 
@@ -84,10 +89,21 @@ final class WriterSession implements AutoCloseable {
             .filter(stream -> !lastSequences.containsKey(stream) && sought.add(stream))
             .toList();
     if (!wanted.isEmpty()) {
-      new SnapshotTable(prefetching.sql())
-          .findCurrent(wanted)
+      findCurrent(previousMerged ? sql() : prefetching.sql(), wanted)
           .forEach(snapshot -> current.put(snapshot.getAggregateIdentifier(), snapshot));
     }
+  }
+
+  /** Those of the streams' snapshots that are small, and that no stored event follows. */
+  List<DomainEventMessage<?>> findCurrent(DSLContext sql, List<String> streams) {
+    StreamIndexWriter index = appender.index();
+    return new SnapshotTable(sql)
+        .findCurrent(streams).stream()
+            .filter(
+                found ->
+                    !index.hasInTailAfter(
+                        found.getAggregateIdentifier(), found.getSequenceNumber()))
+            .toList();
   }
 
   /** Whether the stream's aggregate can be loaded without a read. */
@@ -141,6 +157,8 @@ final class WriterSession implements AutoCloseable {
     appender.flush();
     snapshots.write(due.values().stream().filter(this::isLatest).toList());
     previousStreams = lastSequences.keySet();
+    previousMerged = appender.index().merges() != mergesBefore;
+    mergesBefore = appender.index().merges();
     lastSequences = new HashMap<>();
     forgetSnapshots();
   }

@@ -32,6 +32,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
+import org.jooq.impl.DSL;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +41,10 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The log's blocks and stream index, alone and after rows of format 1. */
 class BlockLogTest {
   private static final List<String> STREAMS =
-      List.of("a/t/long", "a/t/long", "a/t/long", "a/t/b", "a/é%2F/c", "a/t/d");
+      List.of("a/t/long", "a/t/long", "a/t/long", "a/t/b", "a/é%2F/c", "instance/t/1/d");
+
+  private static final List<String> INSTANCES =
+      List.of("instance/t/1/d", "instance/t/1/d", "instance/t/1/e", "instance/gone/1/f");
 
   @TempDir Path folder;
   private final Random random = new Random(15);
@@ -56,6 +60,102 @@ class BlockLogTest {
 
     dropIndex(location);
     withLog(location, (job, appender) -> assertReads(job.log()));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void instancesThatChangeOftenShareRowsOfTheIndex(DatabaseVendor vendor) {
+    Location location = TestDatabases.reopenable(vendor, folder);
+    withLog(
+        location,
+        (job, appender) -> {
+          changeInstances(appender, StreamIndexWriter.MAX_TAIL_ROWS + 40);
+          assertThat(StreamIndex.tail(job.sql())).hasSizeBetween(20, 120);
+          assertThat(job.sql().fetchCount(DSL.table("docket_stream"))).isLessThan(60);
+          assertIndexed(job);
+        });
+    withLog(
+        location,
+        (job, appender) -> {
+          appender.flush();
+          assertThat(StreamIndex.tail(job.sql())).as("until the head moves").isNotEmpty();
+          changeInstances(appender, 1);
+          assertThat(StreamIndex.tail(job.sql())).as("what the last writer left").isEmpty();
+          changeInstances(appender, 10);
+          assertIndexed(job);
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void removedEntriesLeaveMergedRows(DatabaseVendor vendor) {
+    Location location = TestDatabases.reopenable(vendor, folder);
+    withLog(location, (job, appender) -> changeInstances(appender, 30));
+    withLog(
+        location,
+        (job, appender) -> {
+          changeInstances(appender, 10);
+          appender.flushAndMerge();
+          for (int from = expected.size() - 25; from > -25; from -= 25) {
+            List<LogEntry> removed =
+                expected.subList(Math.max(0, from), from + 25).stream()
+                    .filter(entry -> entry.tenant().equals("gone"))
+                    .map(LogEntry::removed)
+                    .toList();
+            removed.forEach(entry -> expected.set((int) entry.position() - 1, entry));
+            EntryRemover.remove(job, removed);
+            assertThat(new BlockIndexCheck(job, expected.size()).run()).isEmpty();
+            assertThat(describe(job.log().wholeStream("instance/gone/1/f")))
+                .isEqualTo(
+                    describe(of("instance/gone/1/f").filter(entry -> !entry.isRemoved()).toList()));
+          }
+          assertThat(job.log().last("instance/gone/1/f")).isEmpty();
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anInstanceInTheTailCannotBeginAgainOrRepeatItsEntries(DatabaseVendor vendor) {
+    for (long stale : List.of(0L, 2L)) {
+      expected.clear();
+      lengths.clear();
+      assertThatThrownBy(
+              () ->
+                  withLog(
+                      TestDatabases.create(vendor),
+                      (job, appender) -> {
+                        changeInstances(appender, 10);
+                        lengths.put("instance/t/1/d", stale);
+                        appender.append(next("instance/t/1/d", "common", 0));
+                      }))
+          .matches(
+              failure ->
+                  stale == 0
+                      ? SqlFaults.isViolation((Exception) failure)
+                      : failure.getMessage().contains("repeats a stream's entries"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anAlteredTailIsFound(DatabaseVendor vendor) {
+    for (String change :
+        List.of(
+            "update docket_stream set packed = substring(packed from 2) where packed is not null",
+            "update docket_stream set position = position + 9 where octet_length(stream) = 0 and sequence = 0",
+            "delete from docket_stream where packed is not null")) {
+      expected.clear();
+      lengths.clear();
+      withLog(
+          TestDatabases.create(vendor),
+          (job, appender) -> {
+            changeInstances(appender, 10);
+            job.sql().execute(change);
+            assertThat(new BlockIndexCheck(job, expected.size()).run().map(Finding::kind))
+                .as(change)
+                .contains(Kind.TABLE);
+          });
+    }
   }
 
   @ParameterizedTest
@@ -120,24 +220,18 @@ class BlockLogTest {
   }
 
   @Test
-  void aDamagedBlockIsReportedAsDamageOrBreaksTheChain() {
+  void anyFlippedBitOfABlockIsReportedAsDamage() {
     for (int i = 0; i < 5; i++) {
       next("a/t/b", "common", 10);
     }
     LogBlock block = LogBlock.pack(HashChain.origin(), expected);
-    List<String> sound = describe(expected);
     for (int bit = 0; bit < block.data().length * 8; bit++) {
       byte[] data = block.data().clone();
       data[bit / 8] ^= (byte) (1 << bit % 8);
-      try {
-        List<LogEntry> read =
-            new LogBlock(5, 5, block.types(), block.link(), block.size(), data).unpack().entries();
-        if (!describe(read).equals(sound)) {
-          assertThat(HashChain.link(read.get(3).link(), read.get(4))).isNotEqualTo(block.link());
-        }
-      } catch (LogDamageException damage) {
-        assertThat(damage.finding().position()).isOne();
-      }
+      assertThatThrownBy(
+              new LogBlock(5, 5, block.types(), block.link(), block.size(), data)::unpack)
+          .isInstanceOfSatisfying(
+              LogDamageException.class, damage -> assertThat(damage.finding().position()).isOne());
     }
   }
 
@@ -170,7 +264,7 @@ class BlockLogTest {
               "delete from docket_stream",
               "update docket_stream set sequence = 1",
               "update docket_stream set position = 3",
-              "insert into docket_stream select 7, 1000, stream from streams")) {
+              "insert into docket_stream select 7, 1000, stream, packed from streams")) {
         damage.put(change + here, Finding.of(Kind.TABLE, ""));
       }
       for (var each : damage.entrySet()) {
@@ -200,6 +294,22 @@ class BlockLogTest {
         .returns(Kind.LINK, Finding::kind);
   }
 
+  private void changeInstances(JdbcLogAppender appender, int blocks) {
+    for (int block = 0; block < blocks; block++) {
+      for (int i = 0; i < 3; i++) {
+        appender.append(next(INSTANCES.get(random.nextInt(INSTANCES.size())), "rare", 0));
+      }
+      appender.flush();
+    }
+  }
+
+  private void assertIndexed(JobConnection job) {
+    assertReads(job.log());
+    assertThat(new BlockIndexCheck(job, expected.size()).run()).isEmpty();
+    assertThat(job.log().last("instance/t/1/e").map(LogEntry::sequence))
+        .contains(of("instance/t/1/e").count() - 1);
+  }
+
   private void assertReads(LogReader log) {
     int head = expected.size();
     assertThat(log.head()).isEqualTo(head);
@@ -223,7 +333,8 @@ class BlockLogTest {
       assertThat(describe(log.stream(entry.stream(), entry.sequence(), 3)))
           .isEqualTo(describe(of(entry.stream()).skip(entry.sequence()).limit(3).toList()));
     }
-    for (String stream : Set.of("a/t/long", "a/é%2F/c", "deployment/", "a/t/none")) {
+    for (String stream :
+        Set.of("a/t/long", "a/é%2F/c", "deployment/", "instance/t/1/d", "instance/t/none")) {
       assertThat(describe(log.wholeStream(stream))).isEqualTo(describe(of(stream).toList()));
       assertThat(log.entries(stream, of(stream).count())).isEmpty();
       assertThat(log.positions(stream, "rare"))
@@ -313,6 +424,7 @@ class BlockLogTest {
                     .at(job.log().head())
                     .map(LogHead.ORIGIN::after)
                     .ifPresent(appender::moveTo);
+                appender.index().restart();
                 work.accept(job, appender);
                 appender.flush();
                 job.commit();

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.docket.internal.json.Json;
+import dev.docket.internal.support.RandomBytes;
 import java.nio.ByteBuffer;
-import java.security.SecureRandom;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ import tools.jackson.databind.node.ObjectNode;
  */
 public final class EventCodec {
   private static final int SALT_BYTES = 12;
-  private static final SecureRandom RANDOM = new SecureRandom();
+  private static final byte[] BEFORE_SALT = "{\"salt\":\"".getBytes(UTF_8);
 
   private final Map<String, Class<?>> classes = new HashMap<>();
   private final Map<Class<?>, StoredAs> names = new HashMap<>();
@@ -124,14 +124,12 @@ public final class EventCodec {
    */
   public byte[] encodePayload(Object payload) {
     byte[] object = Json.bytes(payload);
-    byte[] salt = new byte[SALT_BYTES];
-    RANDOM.nextBytes(salt);
-    String member = "\"salt\":\"" + Base64.getEncoder().encodeToString(salt) + "\"";
-    byte[] start = ("{" + member + (object[1] == '}' ? "" : ",")).getBytes(UTF_8);
-    return ByteBuffer.allocate(start.length + object.length - 1)
-        .put(start)
-        .put(object, 1, object.length - 1)
-        .array();
+    byte[] salt = Base64.getEncoder().encode(RandomBytes.take(SALT_BYTES));
+    boolean empty = object[1] == '}';
+    ByteBuffer salted =
+        ByteBuffer.allocate(BEFORE_SALT.length + salt.length + object.length + (empty ? 0 : 1));
+    salted.put(BEFORE_SALT).put(salt).put((byte) '"');
+    return (empty ? salted : salted.put((byte) ',')).put(object, 1, object.length - 1).array();
   }
 
   /** Throws {@link UnknownEventException} unless upcasters lead to the event's current revision. */

@@ -1,10 +1,11 @@
 package dev.docket.internal.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.docket.internal.json.Json;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.io.JsonStringEncoder;
 
 /**
  * An entry's metadata.
@@ -17,10 +18,6 @@ public record EventMetadata(@Nullable Origin origin, int left, @Nullable String 
   /** The key under which an Axon message carries {@link #record}. */
   public static final String RECORD = "record";
 
-  /** By {@link #left}, the JSON of the commonest metadata, which has nothing else. */
-  private static final List<byte[]> PLAIN =
-      IntStream.range(0, 16).mapToObj(left -> Json.bytes(new EventMetadata(left, null))).toList();
-
   public EventMetadata(int left, @Nullable String record) {
     this(null, left, record);
   }
@@ -29,11 +26,17 @@ public record EventMetadata(@Nullable Origin origin, int left, @Nullable String 
     return Json.MAPPER.readValue(entry.metadata(), EventMetadata.class);
   }
 
-  /** Its JSON, in an array that must not be changed. */
+  /** Its JSON. Every event has one, so the common shapes are written without the mapper. */
   byte[] toBytes() {
-    return origin == null && record == null && left < PLAIN.size()
-        ? PLAIN.get(left)
-        : Json.bytes(this);
+    if (origin != null) {
+      return Json.bytes(this);
+    }
+    var json = new StringBuilder(64).append("{\"left\":").append(left);
+    if (record != null) {
+      JsonStringEncoder.getInstance().quoteAsString(record, json.append(",\"record\":\""));
+      json.append('"');
+    }
+    return json.append('}').toString().getBytes(UTF_8);
   }
 
   /** As an Axon message carries it. */

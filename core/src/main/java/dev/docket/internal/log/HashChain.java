@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.docket.internal.json.Sha256;
 import java.nio.ByteBuffer;
-import java.security.MessageDigest;
 
 /**
  * Computes the links that chain the log's entries together. Numbers are hashed as eight big-endian
@@ -29,7 +28,6 @@ public final class HashChain {
     byte[] tenant = entry.tenant().getBytes(UTF_8);
     byte[] metadata = entry.metadata();
     int sized = previousLink.length + stream.length + type.length + tenant.length + metadata.length;
-    MessageDigest digest = Sha256.start();
     byte[] payload = entry.linkedDigest();
     ByteBuffer input = ByteBuffer.allocate(sized + NUMBERS * Long.BYTES + payload.length);
     input.put(previousLink);
@@ -42,6 +40,6 @@ public final class HashChain {
     input.putLong(entry.timeMicros());
     input.putLong(metadata.length).put(metadata);
     input.put(payload);
-    return digest.digest(input.array());
+    return Sha256.of(input.array());
   }
 }

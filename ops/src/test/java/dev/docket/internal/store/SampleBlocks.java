@@ -3,13 +3,10 @@ package dev.docket.internal.store;
 import dev.docket.internal.log.HashChain;
 import dev.docket.internal.log.LogEntry;
 import dev.docket.internal.log.proof.LogDamageException;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.zip.DeflaterOutputStream;
-import java.util.zip.InflaterOutputStream;
 
 /** Real blocks, for a benchmark that writes the log's rows by itself, and for the fuzzer. */
 public final class SampleBlocks {
@@ -33,27 +30,20 @@ public final class SampleBlocks {
 
   /** The number of entries in one byte, and then their block's data before compression. */
   public static byte[] uncompressed(List<LogEntry> entries) {
-    var plain = new ByteArrayOutputStream();
-    plain.write(entries.size());
-    try (var zlib = new InflaterOutputStream(plain)) {
-      zlib.write(LogBlock.pack(HashChain.origin(), entries).data());
-    } catch (IOException impossible) {
-      throw new UncheckedIOException(impossible);
-    }
-    return plain.toByteArray();
+    LogBlock block = LogBlock.pack(HashChain.origin(), entries);
+    return ByteBuffer.allocate(1 + block.size())
+        .put((byte) entries.size())
+        .put(LogBlock.decompress(block.data(), block.size()))
+        .array();
   }
 
   /** Reads what {@link #uncompressed} gives. False if the block is reported as damaged. */
-  public static boolean unpacks(byte[] input) throws IOException {
+  public static boolean unpacks(byte[] input) {
     if (input.length == 0) {
       return false;
     }
-    var data = new ByteArrayOutputStream();
-    try (var zlib = new DeflaterOutputStream(data)) {
-      zlib.write(input, 1, input.length - 1);
-    }
-    var block =
-        new LogBlock(1_000, input[0], "", HashChain.origin(), input.length - 1, data.toByteArray());
+    byte[] data = LogBlock.compress(Arrays.copyOfRange(input, 1, input.length), input.length - 1);
+    var block = new LogBlock(1_000, input[0], "", HashChain.origin(), input.length - 1, data);
     try {
       LogBlock.Contents read = block.unpack();
       LogBlock again = LogBlock.pack(read.previousLink(), read.entries());

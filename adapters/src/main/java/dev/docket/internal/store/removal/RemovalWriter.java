@@ -47,6 +47,7 @@ public final class RemovalWriter {
         List.of(
             new GenericDomainEventMessage<>(
                 RemovalEvent.STREAM.kind(), stream, sequence, command.event())));
+    batch.mergeIndexTail();
     return true;
   }
 }

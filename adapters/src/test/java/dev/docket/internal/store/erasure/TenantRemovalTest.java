@@ -103,7 +103,7 @@ class TenantRemovalTest {
 
       assertThat(shop.tablesWith(SUBJECT)).isEmpty();
       assertThat(shop.tablesWith("north"))
-          .allMatch(table -> table.equals("log") || table.endsWith("holding"));
+          .allMatch(table -> table.matches("log|docket_block|.*holding"));
       Verification verified = shop.docket.call(new VerifyLog(ADMIN, before, null));
       assertThat(verified.findings()).isEmpty();
       assertThat(verified.projections()).contains("receipts", "records", "history");

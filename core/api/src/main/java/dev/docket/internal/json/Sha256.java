@@ -6,6 +6,9 @@ import java.util.HexFormat;
 
 /** SHA-256 without the checked exception. Every Java platform provides the algorithm. */
 public final class Sha256 {
+  /** Making a digest costs as much as hashing a short input does. */
+  private static final ThreadLocal<MessageDigest> REUSED = ThreadLocal.withInitial(Sha256::start);
+
   private Sha256() {}
 
   public static MessageDigest start() {
@@ -17,7 +20,7 @@ public final class Sha256 {
   }
 
   public static byte[] of(byte[] content) {
-    return start().digest(content);
+    return REUSED.get().digest(content);
   }
 
   public static String hex(byte[] content) {

@@ -160,9 +160,8 @@ public final class ActionExecutor {
       view.receipts()
           .prefetch(
               batch.stream().flatMap(command -> command.request().receiptKey().stream()).toList());
-      var named = new NamedInstances(view.program());
-      batch.forEach(command -> named.add(command.request()));
-      view.prefetch(named);
+      view.prefetch(
+          new NamedInstances(view.program(), batch.stream().map(SubmitRequest::request).toList()));
     }
   }
 

@@ -84,9 +84,7 @@ public record DryRunner(ExternalChecks externalChecks, Clock clock) {
   }
 
   private static void prefetch(ExecutionView view, List<PreparedRequest> requests) {
-    var named = new NamedInstances(view.program());
-    requests.forEach(named::add);
-    view.prefetch(named);
+    view.prefetch(new NamedInstances(view.program(), requests));
   }
 
   private Result decide(String kind, ExecutionView view, PreparedRequest request, int first) {

@@ -9,6 +9,7 @@ import dev.docket.internal.blueprint.model.Input;
 import dev.docket.internal.deployment.Program;
 import dev.docket.internal.request.NameRules;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +17,8 @@ import tools.jackson.databind.JsonNode;
 
 /**
  * The instances that some requests name by id, as targets or in ref inputs. It is a guess at what
- * their decisions will read, from requests that have not been checked against the program yet.
+ * their decisions will read, from requests that have not been checked against the program yet. They
+ * are found at the first question, since a writer whose caches serve it asks none.
  */
 public final class NamedInstances {
   /** Bounds the time and memory that one guess can cost. */
@@ -26,20 +28,30 @@ public final class NamedInstances {
   private final Set<InstanceStream> all = new HashSet<>();
   private final Set<InstanceStream> changed = new HashSet<>();
 
-  NamedInstances(Program program) {
+  private List<PreparedRequest> unread;
+
+  NamedInstances(Program program, List<PreparedRequest> requests) {
     this.program = program;
+    unread = requests;
   }
 
   public Set<InstanceStream> all() {
+    read();
     return all;
   }
 
   /** The targets, and the instances of entities that an action's {@code then} acts on. */
   public Set<InstanceStream> changed() {
+    read();
     return changed;
   }
 
-  void add(PreparedRequest request) {
+  private void read() {
+    unread.forEach(this::add);
+    unread = List.of();
+  }
+
+  private void add(PreparedRequest request) {
     String tenant = request.actor().tenant();
     for (Submission.Command command : request.commands()) {
       ActionDeclaration action = program.blueprint().actions().get(command.action());

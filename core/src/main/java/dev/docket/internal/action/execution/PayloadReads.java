@@ -23,22 +23,17 @@ final class PayloadReads implements ExpectedReads {
   private final Program program;
   private final PreparedRequest request;
   private final LanguageVersion language;
-
-  /** Found at the first question, since a state may ask none. */
-  private @Nullable NamedInstances named;
+  private final NamedInstances named;
 
   PayloadReads(Program program, PreparedRequest request, LanguageVersion language) {
     this.program = program;
     this.request = request;
     this.language = language;
+    named = new NamedInstances(program, List.of(request));
   }
 
   @Override
   public List<String> ids(String entity) {
-    if (named == null) {
-      named = new NamedInstances(program);
-      named.add(request);
-    }
     int entityId = program.codec(program.blueprint().entity(entity)).id();
     return named.all().stream()
         .filter(instance -> instance.entityId() == entityId)

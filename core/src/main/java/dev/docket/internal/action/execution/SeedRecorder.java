@@ -272,10 +272,9 @@ final class SeedRecorder implements State, ExternalChecks {
         new RecordedReads.InstanceRead(
             codec.id(), row.id(), row.version(), row.creationPosition(), values));
     for (Field field : row.entity().slots()) {
-      countRead(
-          row.get(field) instanceof String || row.get(field) instanceof List
-              ? FieldValues.length(row.get(field))
-              : Long.BYTES);
+      Object value = row.get(field);
+      boolean sized = value instanceof String || FieldValues.asList(value) != null;
+      countRead(sized ? FieldValues.length(value) : Long.BYTES);
     }
   }
 

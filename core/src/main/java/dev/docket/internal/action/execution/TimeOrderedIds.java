@@ -1,7 +1,7 @@
 package dev.docket.internal.action.execution;
 
+import dev.docket.internal.support.RandomBytes;
 import java.nio.ByteBuffer;
-import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.UUID;
 
@@ -10,14 +10,10 @@ import java.util.UUID;
  * compact.
  */
 public final class TimeOrderedIds {
-  private static final SecureRandom RANDOM = new SecureRandom();
-
   private TimeOrderedIds() {}
 
   public static String next(Instant now) {
-    byte[] bytes = new byte[16];
-    RANDOM.nextBytes(bytes);
-    ByteBuffer random = ByteBuffer.wrap(bytes);
+    ByteBuffer random = ByteBuffer.wrap(RandomBytes.take(2 * Long.BYTES));
     long high = now.toEpochMilli() << 16 | 0x7000 | (random.getLong() & 0xfff);
     return new UUID(high, random.getLong() >>> 2 | Long.MIN_VALUE).toString();
   }

@@ -86,10 +86,15 @@ public final class Instance implements Snapshottable {
     }
 
     boolean areThoseOf(EntityCodec otherCodec, Row other) {
-      return codec.equals(otherCodec)
-          && row.entity().slots().stream()
-              .allMatch(
-                  field -> !field.isStored() || Objects.equals(row.get(field), other.get(field)));
+      if (!codec.equals(otherCodec)) {
+        return false;
+      }
+      for (Field field : row.entity().slots()) {
+        if (field.isStored() && !Objects.equals(row.get(field), other.get(field))) {
+          return false;
+        }
+      }
+      return true;
     }
   }
 

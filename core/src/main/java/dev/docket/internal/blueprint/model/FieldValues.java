@@ -91,10 +91,20 @@ public final class FieldValues {
 
   /** The characters of a text, or of a list's items. Each item counts as one at least. */
   public static long length(@Nullable Object value) {
-    if (value instanceof List<?> items) {
-      return items.stream().mapToLong(item -> Math.max(1, write(item).asString("").length())).sum();
+    if (value instanceof String text) {
+      return text.length();
     }
-    return value instanceof String text ? text.length() : 0;
+    List<?> items = asList(value);
+    return items == null
+        ? 0
+        : items.stream().mapToLong(item -> Math.max(1, write(item).asString("").length())).sum();
+  }
+
+  /** Null unless it is one. A test for an interface is slow when it fails, so that comes last. */
+  public static @Nullable List<?> asList(@Nullable Object value) {
+    return !(value instanceof String || value instanceof Number) && value instanceof List<?> items
+        ? items
+        : null;
   }
 
   /** Converts each item of a list. An {@link InvalidValue} then speaks of the list. */

@@ -56,7 +56,8 @@ public record Row(
   public long heapBytes() {
     long bytes = 0;
     for (Object value : values) {
-      long parts = value instanceof List<?> items ? 1L + items.size() : 1;
+      List<?> items = FieldValues.asList(value);
+      long parts = items == null ? 1 : 1L + items.size();
       bytes += parts * VALUE_BYTES + 2 * FieldValues.length(value);
     }
     return bytes;

@@ -4,10 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.List;
-import java.util.concurrent.ConcurrentMap;
+import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
-import org.axonframework.common.Registration;
-import org.axonframework.common.caching.Cache;
 import org.axonframework.eventhandling.DomainEventMessage;
 import org.axonframework.eventsourcing.EventSourcedAggregate;
 import org.axonframework.eventsourcing.eventstore.DomainEventStream;
@@ -17,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * The writer's aggregates, by stream, bounded both in number and in memory. It must be cleared
  * after a rollback, and be given the events that other nodes append.
  */
-public final class AggregateCache implements Cache {
-  private final ConcurrentMap<Object, WeightedEntry> entries;
+public final class AggregateCache {
+  private final Map<String, WeightedEntry> entries;
 
   /**
    * Every entry counts for at least this much, which turns the bound on memory into a bound on
@@ -30,14 +28,8 @@ public final class AggregateCache implements Cache {
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
 
-  /**
-   * Axon's cached value does not expose its aggregate, so the repository attaches the aggregate
-   * after Axon has stored the value.
-   */
   private record WeightedEntry(
-      Object value,
-      int bytes,
-      @Nullable EventSourcedAggregate<? extends Snapshottable> aggregate) {}
+      EventSourcedAggregate<? extends Snapshottable> aggregate, int bytes) {}
 
   public AggregateCache(int capacity) {
     this(capacity, Runtime.getRuntime().maxMemory());
@@ -50,8 +42,9 @@ public final class AggregateCache implements Cache {
     entries =
         Caffeine.newBuilder()
             .maximumWeight(Math.min(maxBytes, (long) minEntryBytes * capacity))
-            .<Object, WeightedEntry>weigher((key, entry) -> entry.bytes())
-            .evictionListener((key, entry, cause) -> snapshots.onEviction(requireNonNull(key)))
+            .<String, WeightedEntry>weigher((stream, entry) -> entry.bytes())
+            .evictionListener(
+                (stream, entry, cause) -> snapshots.onEviction(requireNonNull(stream)))
             .executor(Runnable::run)
             .build()
             .asMap();
@@ -70,22 +63,19 @@ public final class AggregateCache implements Cache {
     return snapshots.take();
   }
 
-  /** Completes the entry of an aggregate that has just been saved. */
-  void onSave(EventSourcedAggregate<? extends Snapshottable> aggregate) {
-    snapshots.onSave(aggregate);
-    if (!attach(aggregate)) { // The cache did not admit it.
-      snapshots.onEviction(aggregate.identifierAsString());
-    }
+  public boolean contains(String stream) {
+    return entries.containsKey(stream);
   }
 
-  private boolean attach(EventSourcedAggregate<? extends Snapshottable> aggregate) {
-    long bytes = Math.max(minEntryBytes, aggregate.getAggregateRoot().heapBytes());
-    return entries.computeIfPresent(
-            aggregate.identifierAsString(),
-            (same, entry) ->
-                new WeightedEntry(
-                    entry.value(), (int) Math.min(Integer.MAX_VALUE, bytes), aggregate))
-        != null;
+  @Nullable EventSourcedAggregate<? extends Snapshottable> find(String stream) {
+    WeightedEntry entry = entries.get(stream);
+    (entry == null ? misses : hits).increment();
+    return entry == null ? null : entry.aggregate();
+  }
+
+  void save(String stream, EventSourcedAggregate<? extends Snapshottable> aggregate) {
+    snapshots.onSave(aggregate);
+    put(stream, aggregate);
   }
 
   /**
@@ -93,53 +83,32 @@ public final class AggregateCache implements Cache {
    * an event is dropped.
    */
   public void applyForeign(DomainEventMessage<?> event) {
-    WeightedEntry entry = entries.get(event.getAggregateIdentifier());
-    var aggregate = entry == null ? null : entry.aggregate();
-    if (aggregate == null || aggregate.version() + 1 != event.getSequenceNumber()) {
-      remove(event.getAggregateIdentifier());
+    String stream = event.getAggregateIdentifier();
+    WeightedEntry entry = entries.get(stream);
+    if (entry == null || entry.aggregate().version() + 1 != event.getSequenceNumber()) {
+      remove(stream);
     } else {
-      aggregate.initializeState(DomainEventStream.of(event));
-      attach(aggregate);
+      entry.aggregate().initializeState(DomainEventStream.of(event));
+      put(stream, entry.aggregate());
     }
   }
 
-  @Override
-  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Axon's signature.
-  public <K, V> @Nullable V get(K key) {
-    WeightedEntry entry = entries.get(key);
-    (entry == null ? misses : hits).increment();
-    return entry == null ? null : (V) entry.value();
+  void remove(String stream) {
+    snapshots.remove(stream);
+    entries.remove(stream);
   }
 
-  @Override
-  public void put(Object key, Object value) {
-    entries.put(key, new WeightedEntry(value, minEntryBytes, null));
-  }
-
-  @Override
-  public boolean putIfAbsent(Object key, Object value) {
-    return entries.putIfAbsent(key, new WeightedEntry(value, minEntryBytes, null)) == null;
-  }
-
-  @Override
-  public boolean remove(Object key) {
-    snapshots.remove(key);
-    return entries.remove(key) != null;
-  }
-
-  @Override
-  public void removeAll() {
+  public void clear() {
     entries.clear();
     snapshots.clear();
   }
 
-  @Override
-  public boolean containsKey(Object key) {
-    return entries.containsKey(key);
-  }
-
-  @Override
-  public Registration registerCacheEntryListener(EntryListener listener) {
-    throw new UnsupportedOperationException("Repositories do not listen to their cache");
+  /** An aggregate changes in place, so its entry is replaced only if its weight has changed. */
+  private void put(String stream, EventSourcedAggregate<? extends Snapshottable> aggregate) {
+    long bytes = Math.max(minEntryBytes, aggregate.getAggregateRoot().heapBytes());
+    var entry = new WeightedEntry(aggregate, (int) Math.min(Integer.MAX_VALUE, bytes));
+    if (!entry.equals(entries.get(stream))) {
+      entries.put(stream, entry);
+    }
   }
 }

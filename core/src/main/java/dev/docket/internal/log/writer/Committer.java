@@ -22,6 +22,8 @@ final class Committer {
   private final Runnable ended;
   private final IntConsumer committed;
   private final LongAdder spentNanos = new LongAdder();
+  private volatile long lastNanos;
+  private volatile long recentNanos;
   private boolean busy;
   private @Nullable SubmittedBatch following;
   private volatile @Nullable Throwable failure;
@@ -97,6 +99,11 @@ final class Committer {
     return Duration.ofNanos(spentNanos.sum());
   }
 
+  /** The time of the quicker of the last two commits. */
+  long recentNanos() {
+    return recentNanos;
+  }
+
   void close() {
     callbacks.close();
     Threads.drain(threads);
@@ -125,7 +132,10 @@ final class Committer {
       if (durable) {
         answer(current);
       }
-      spentNanos.add(System.nanoTime() - start);
+      long nanos = System.nanoTime() - start;
+      spentNanos.add(nanos);
+      recentNanos = Math.min(nanos, lastNanos);
+      lastNanos = nanos;
     } catch (RuntimeException | Error unexpected) {
       failure = unexpected;
     }

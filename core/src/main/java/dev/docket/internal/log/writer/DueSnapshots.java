@@ -27,10 +27,10 @@ final class DueSnapshots {
   private static final int SLOW_LOAD_EVENTS = 8;
 
   /** How many saves, of any aggregate, a change waits for its snapshot. */
-  static final int MAX_AGE = 10_000;
+  static final int MAX_AGE = 30_000;
 
   /** Changes this close in age get their snapshots together. */
-  private static final int AGE_SPREAD = 1_000;
+  private static final int AGE_SPREAD = 100;
 
   private final Map<String, EventSourcedAggregate<? extends Snapshottable>> due = new HashMap<>();
 
@@ -45,6 +45,9 @@ final class DueSnapshots {
   static final class EventCounter implements SnapshotTrigger {
     private int events;
     private int loaded;
+
+    /** Whether it has waited for a snapshot since its last one. */
+    private boolean aging;
 
     @Override
     public void eventHandled(EventMessage<?> event) {
@@ -62,19 +65,22 @@ final class DueSnapshots {
     if (!(aggregate.getSnapshotTrigger() instanceof EventCounter counter) || counter.events == 0) {
       return;
     }
-    String stream = aggregate.identifierAsString();
-    boolean fresh = aggregate.getAggregateRoot().prefersFreshSnapshot();
-    if (counter.events >= EVENTS_PER_SNAPSHOT || (fresh && counter.loaded >= SLOW_LOAD_EVENTS)) {
-      due.put(stream, aggregate);
-    } else if (fresh) {
-      changed.putIfAbsent(stream, new Changed(aggregate, saves));
+    if (counter.events >= EVENTS_PER_SNAPSHOT) {
+      due.put(aggregate.identifierAsString(), aggregate);
+    } else if (!counter.aging && aggregate.getAggregateRoot().prefersFreshSnapshot()) {
+      if (counter.loaded >= SLOW_LOAD_EVENTS) {
+        due.put(aggregate.identifierAsString(), aggregate);
+      } else {
+        changed.put(aggregate.identifierAsString(), new Changed(aggregate, saves));
+        counter.aging = true;
+      }
     }
   }
 
-  void onEviction(Object stream) {
+  void onEviction(String stream) {
     Changed left = changed.remove(stream);
     if (left != null) {
-      due.put(left.aggregate().identifierAsString(), left.aggregate());
+      due.put(stream, left.aggregate());
     }
   }
 
@@ -86,6 +92,7 @@ final class DueSnapshots {
           var counter = (EventCounter) aggregate.getSnapshotTrigger();
           counter.events = 0;
           counter.loaded = 0;
+          counter.aging = false;
           changed.computeIfPresent(
               stream, (same, change) -> change.aggregate() == aggregate ? null : change);
           snapshots.add(
@@ -99,7 +106,7 @@ final class DueSnapshots {
     return snapshots;
   }
 
-  void remove(Object stream) {
+  void remove(String stream) {
     due.remove(stream);
     changed.remove(stream);
   }

@@ -21,6 +21,7 @@ import java.util.function.BooleanSupplier;
  * or costly one neither fills it nor keeps others waiting. A tenant's own items keep their order.
  * An item holds a place until it is taken, and its bytes until it is released.
  */
+@SuppressWarnings("NonAtomicVolatileUpdate") // The size changes only under the lock.
 final class FairQueue<T extends FairQueue.Item> {
   /**
    * A tenant's first item is admitted without free bytes if it is this small. The limit on the
@@ -52,7 +53,7 @@ final class FairQueue<T extends FairQueue.Item> {
    */
   private long floorNanos;
 
-  private int size;
+  private volatile int size;
   private long bytes;
   private boolean closed;
 
@@ -208,7 +209,8 @@ final class FairQueue<T extends FairQueue.Item> {
     notifyAll();
   }
 
-  synchronized int size() {
+  /** It takes no lock, so it may be polled. */
+  int size() {
     return size;
   }
 

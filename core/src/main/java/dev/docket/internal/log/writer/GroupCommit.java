@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
@@ -43,6 +44,8 @@ final class GroupCommit {
    * another tenant is waiting.
    */
   private static final long TIME_SLICE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  private static final long SPIN_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   private static final long MEMORY_PAUSE_MS = 100;
 
@@ -159,7 +162,7 @@ final class GroupCommit {
    */
   private boolean awaitCommands() throws InterruptedException {
     while (unbatched.isEmpty()) {
-      unbatched.addAll(queue.take(Batch.MAX_SIZE, this::lastHasFailed));
+      unbatched.addAll(take(Batch.MAX_SIZE, this::lastHasFailed));
       if (unbatched.isEmpty() && previous == null) {
         return false;
       }
@@ -173,6 +176,26 @@ final class GroupCommit {
       }
     }
     return true;
+  }
+
+  private List<PendingCommand> take(int limit, BooleanSupplier enough) throws InterruptedException {
+    spinUntil(() -> queue.size() > 0 || enough.getAsBoolean());
+    return queue.take(limit, enough);
+  }
+
+  /**
+   * Waits a moment without sleeping, while large batches commit quickly. A writer that sleeps twice
+   * in each of those is often woken on the core that the commit is using, and they then take turns.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // It gives way to any thread that has work.
+  private void spinUntil(BooleanSupplier done) {
+    SubmittedBatch last = previous;
+    if (last != null && last.size() >= MIN_SPLIT_SIZE && committer.recentNanos() < SPIN_NANOS) {
+      long start = System.nanoTime();
+      while (!done.getAsBoolean() && System.nanoTime() - start < SPIN_NANOS) {
+        Thread.yield();
+      }
+    }
   }
 
   private boolean canSpeculate() {
@@ -281,7 +304,7 @@ final class GroupCommit {
       return false;
     }
     unbatched.addAll(
-        queue.take(batch.remainingCapacity(), () -> 4 * batch.handled() >= 3 * committing()));
+        take(batch.remainingCapacity(), () -> 4 * batch.handled() >= 3 * committing()));
     return allMaySpeculate();
   }
 
@@ -336,7 +359,11 @@ final class GroupCommit {
   /** Waits for the previous commit, unless the writer has already seen how it ended. */
   private boolean previousSucceeds() {
     SubmittedBatch last = previous;
-    return last == null || last.durable().join();
+    if (last == null) {
+      return true;
+    }
+    spinUntil(last.durable()::isDone);
+    return last.durable().join();
   }
 
   /**

@@ -1,19 +1,22 @@
 package dev.docket.internal.log.writer;
 
 import java.util.function.Consumer;
-import org.axonframework.eventsourcing.CachingEventSourcingRepository;
 import org.axonframework.eventsourcing.EventSourcedAggregate;
+import org.axonframework.eventsourcing.EventSourcingRepository;
+import org.axonframework.messaging.unitofwork.CurrentUnitOfWork;
 import org.axonframework.modelling.command.LockAwareAggregate;
 import org.jspecify.annotations.Nullable;
 
-/** The repository of an aggregate that lives long, and so is cached and has snapshots. */
-final class SnapshottingRepository<T extends Snapshottable>
-    extends CachingEventSourcingRepository<T> {
+/**
+ * The repository of an aggregate that lives long, and so is cached and has snapshots. Axon's
+ * caching repository hides the aggregate from its cache, which here must weigh and update it.
+ */
+final class SnapshottingRepository<T extends Snapshottable> extends EventSourcingRepository<T> {
   private final AggregateCache cache;
   private final Consumer<String> beforeLoading;
 
   SnapshottingRepository(Builder<T> builder, AggregateCache cache, Consumer<String> beforeLoading) {
-    super(builder.cache(cache).snapshotTriggerDefinition(type -> new DueSnapshots.EventCounter()));
+    super(builder.snapshotTriggerDefinition(type -> new DueSnapshots.EventCounter()));
     this.cache = cache;
     this.beforeLoading = beforeLoading;
   }
@@ -21,10 +24,21 @@ final class SnapshottingRepository<T extends Snapshottable>
   @Override
   public LockAwareAggregate<T, EventSourcedAggregate<T>> load(
       String stream, @Nullable Long expectedVersion) {
-    if (!cache.containsKey(stream)) {
+    if (!cache.contains(stream)) {
       beforeLoading.accept(stream);
     }
     return super.load(stream, expectedVersion);
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // A stream's name gives its aggregate's type.
+  protected EventSourcedAggregate<T> doLoadWithLock(String stream, @Nullable Long expectedVersion) {
+    var cached = (EventSourcedAggregate<T>) cache.find(stream);
+    if (cached == null) {
+      return super.doLoadWithLock(stream, expectedVersion);
+    }
+    dropOnRollback(stream);
+    return cached;
   }
 
   @Override
@@ -32,7 +46,12 @@ final class SnapshottingRepository<T extends Snapshottable>
     if (aggregate.version() == null) {
       return; // It was created for a command that applied no event.
     }
-    super.doSaveWithLock(aggregate);
-    cache.onSave(aggregate);
+    String stream = aggregate.identifierAsString();
+    dropOnRollback(stream);
+    cache.save(stream, aggregate);
+  }
+
+  private void dropOnRollback(String stream) {
+    CurrentUnitOfWork.get().onRollback(unit -> cache.remove(stream));
   }
 }

@@ -34,7 +34,7 @@ class AggregateCacheTest {
 
   private static final long HEAVY = Runtime.getRuntime().maxMemory() / 160;
 
-  private final AggregateCache cache = new AggregateCache(20_000);
+  private AggregateCache cache = new AggregateCache(20_000);
 
   @Test
   void itHoldsNoMoreThanItsShareOfTheHeapHoweverFewTheEntries() {
@@ -55,20 +55,20 @@ class AggregateCacheTest {
     follow("s", 1, 7);
     assertThat(aggregate.version()).isOne();
     assertThat(aggregate.getAggregateRoot().bytes).isEqualTo(7);
-    assertThat(cache.containsKey("s")).isTrue();
+    assertThat(cache.contains("s")).isTrue();
     follow("s", 3, 9);
-    assertThat(cache.containsKey("s")).isFalse();
+    assertThat(cache.contains("s")).isFalse();
   }
 
   @Test
   void lightEntriesAreBoundedInNumber() {
-    var cache = new AggregateCache(3);
-    IntStream.range(0, 100).forEach(key -> cache.put(key, "aggregate"));
-    assertThat(IntStream.range(0, 100).filter(cache::containsKey)).hasSize(3);
+    cache = new AggregateCache(3);
+    IntStream.range(0, 100).forEach(key -> add("s" + key, 1));
+    assertThat(held()).isEqualTo(3);
   }
 
   private long held() {
-    return IntStream.range(0, 100).filter(key -> cache.containsKey("s" + key)).count();
+    return IntStream.range(0, 100).filter(key -> cache.contains("s" + key)).count();
   }
 
   private void follow(String stream, long sequence, long bytes) {
@@ -87,8 +87,7 @@ class AggregateCacheTest {
             false,
             null,
             NoSnapshotTriggerDefinition.TRIGGER);
-    cache.put(stream, "entry");
-    cache.onSave(aggregate);
+    cache.save(stream, aggregate);
     return aggregate;
   }
 }

@@ -211,12 +211,12 @@ public final class InstanceProjector implements Projector {
    *
    * @param sql a connection that need not see what the last flush wrote
    */
-  public void prefetch(Collection<InstanceStream> instances, Supplier<DSLContext> sql) {
+  public void prefetch(Supplier<Collection<InstanceStream>> instances, Supplier<DSLContext> sql) {
     if (!loader.isWorthwhile()) {
       return;
     }
-    List<RowKey> keys = new ArrayList<>(instances.size());
-    instances.forEach(instance -> keyOf(instance).ifPresent(keys::add));
+    List<RowKey> keys = new ArrayList<>();
+    instances.get().forEach(instance -> keyOf(instance).ifPresent(keys::add));
     Set<RowKey> unseen = lastFlushed;
     loader.loadWithAncestors(
         keys,

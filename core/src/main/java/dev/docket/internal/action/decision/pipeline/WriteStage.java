@@ -137,9 +137,11 @@ final class WriteStage {
     ActionDeclaration action = command.action();
     Entity entity = command.entity();
     @Nullable Object[] values = current.values();
-    entity.slots().stream()
-        .filter(field -> erases(command, field))
-        .forEach(field -> values[field.slot()] = null);
+    for (Field field : entity.slots()) {
+      if (erases(command, field)) {
+        values[field.slot()] = null;
+      }
+    }
     if (current.deleted() || command.repeatsErasure()) {
       return values;
     }

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class StreamIndexTest {
+class StreamKeyTest {
   @Test
   void recordsSortByTheirTimeAndAfterEveryOtherStream() {
     String earlier = TimeOrderedIds.next(Instant.ofEpochMilli(1_800_000_000_255L));
@@ -19,7 +19,7 @@ class StreamIndexTest {
 
     assertThat(
             Stream.of("instance/t/1/" + later, "action/z/" + earlier, "action/a/" + later)
-                .map(StreamIndex::key))
+                .map(stream -> StreamKey.of(stream).bytes()))
         .isSortedAccordingTo(Arrays::compareUnsigned);
   }
 
@@ -27,16 +27,17 @@ class StreamIndexTest {
   void aKeyIsAsTheFormatSays() {
     assertThat(hex("action/t/01a3185c-50ff-7000-8000-000000000000"))
         .isEqualTo("81a3185c50ff0dc14bc55f03cb3c7e");
-    assertThat(hex("deployment/")).isEqualTo("5479571e275b8276821a7239e46a64");
+    assertThat(hex("deployment/")).isEqualTo("1479571e275b8276821a7239e46a64");
+    assertThat(hex("instance/t/1/a")).isEqualTo("7c92157e8181de8140f58581abc76d");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"", "01a3185c-50f", "01a3185c050ff", "01a3185g-50ff", "０1a3185c-50ff"})
   void aRecordOfAnyOtherIdHasAHashedKey(String id) {
-    assertThat(StreamIndex.key("action/t/" + id)[0]).isNotNegative();
+    assertThat(StreamKey.of("action/t/" + id).bytes()[0]).isNotNegative();
   }
 
   private static String hex(String stream) {
-    return HexFormat.of().formatHex(StreamIndex.key(stream));
+    return HexFormat.of().formatHex(StreamKey.of(stream).bytes());
   }
 }
