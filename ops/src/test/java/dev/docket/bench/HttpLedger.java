@@ -6,14 +6,17 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
 
 /**
  * The server, called over kept-alive connections with a signed token. Its clients share its process
  * and its cores.
  */
 final class HttpLedger implements BenchmarkLedger {
+  private static final String EXECUTE = "/actions/execute";
   private static final String SECRET = "a secret for the benchmark alone, " + UUID.randomUUID();
 
   private final Server server;
@@ -42,17 +45,27 @@ final class HttpLedger implements BenchmarkLedger {
     post(client, from, to, key);
   }
 
+  /** One thread serves them all, each on its own connection. */
+  @Override
+  public void serve(List<? extends Client> clients) throws IOException {
+    client.postEach(
+        EXECUTE, clients.stream().<Supplier<String>>map(each -> () -> body(each.next())).toList());
+  }
+
   /** The key may be null. */
   static void post(LightHttpClient client, int from, int to, String key) throws IOException {
-    client.send(
-        "POST",
-        "/actions/execute",
-        (key == null ? "{" : "{\"idempotencyKey\":\"" + key + "\",")
+    client.send("POST", EXECUTE, body(new Transfer(from, to, key)));
+  }
+
+  private static String body(Transfer transfer) {
+    return transfer == null
+        ? null
+        : (transfer.key() == null ? "{" : "{\"idempotencyKey\":\"" + transfer.key() + "\",")
             + "\"commands\":[{\"action\":\"bank.account.funds.transfer\",\"id\":\""
-            + BenchmarkLedger.account(from)
+            + BenchmarkLedger.account(transfer.from())
             + "\",\"payload\":{\"to\":\""
-            + BenchmarkLedger.account(to)
-            + "\",\"amount\":\"1.00\"}}]}");
+            + BenchmarkLedger.account(transfer.to())
+            + "\",\"amount\":\"1.00\"}}]}";
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.docket.bench;
 
+import static java.nio.channels.SelectionKey.OP_READ;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -9,10 +10,15 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
 
 /**
  * HTTP/1.1 over kept-alive sockets, with one write and mostly one read for each request. It shares
@@ -43,20 +49,62 @@ final class LightHttpClient implements AutoCloseable {
 
   /** Returns the answer's body, and throws unless its status is 200. */
   byte[] send(String method, String target, String json) throws IOException {
-    byte[] body = json.getBytes(UTF_8);
-    byte[] head =
-        (method + " " + target + headers + LENGTH + body.length + "\r\n\r\n").getBytes(ISO_8859_1);
     Connection connection = take();
     try {
-      byte[] answer =
-          connection.exchange(
-              ByteBuffer.allocate(head.length + body.length).put(head).put(body).flip());
+      connection.write(request(method, target, json));
+      byte[] answer = connection.readAnswer();
       idle.addLast(connection);
       return answer;
     } catch (IOException failure) {
       connection.socket.close();
       throw failure;
     }
+  }
+
+  /**
+   * Gives each sender a connection, and posts its next body whenever the last is answered, until it
+   * gives null. It all runs on this thread.
+   */
+  void postEach(String target, List<Supplier<String>> senders) throws IOException {
+    List<Connection> used = new ArrayList<>();
+    try (Selector selector = Selector.open()) {
+      int waiting = 0;
+      for (Supplier<String> sender : senders) {
+        Connection connection = take();
+        used.add(connection);
+        connection.sender = sender;
+        connection.socket.configureBlocking(false).register(selector, OP_READ, connection);
+        waiting += postNext(connection, target) ? 1 : 0;
+      }
+      while (waiting > 0) {
+        selector.select();
+        for (SelectionKey ready : selector.selectedKeys()) {
+          var connection = (Connection) ready.attachment();
+          connection.readAnswer();
+          waiting -= postNext(connection, target) ? 0 : 1;
+        }
+        selector.selectedKeys().clear();
+      }
+    }
+    for (Connection connection : used) {
+      connection.socket.configureBlocking(true);
+      idle.addLast(connection);
+    }
+  }
+
+  private boolean postNext(Connection connection, String target) throws IOException {
+    String json = connection.sender.get();
+    if (json != null) {
+      connection.write(request("POST", target, json));
+    }
+    return json != null;
+  }
+
+  private ByteBuffer request(String method, String target, String json) {
+    byte[] body = json.getBytes(UTF_8);
+    byte[] head =
+        (method + " " + target + headers + LENGTH + body.length + "\r\n\r\n").getBytes(ISO_8859_1);
+    return ByteBuffer.allocate(head.length + body.length).put(head).put(body).flip();
   }
 
   private Connection take() throws IOException {
@@ -84,14 +132,20 @@ final class LightHttpClient implements AutoCloseable {
     final SocketChannel socket;
     final ByteBuffer in = ByteBuffer.allocate(16 << 10).flip();
     long usedNanos;
+    Supplier<String> sender;
 
     Connection(SocketChannel socket) {
       this.socket = socket;
     }
 
-    byte[] exchange(ByteBuffer request) throws IOException {
+    void write(ByteBuffer request) throws IOException {
       usedNanos = System.nanoTime();
-      socket.write(request);
+      while (request.hasRemaining()) {
+        socket.write(request);
+      }
+    }
+
+    byte[] readAnswer() throws IOException {
       String status = line();
       int length = -1;
       for (String header = line(); !header.isEmpty(); header = line()) {
@@ -141,7 +195,7 @@ final class LightHttpClient implements AutoCloseable {
     }
 
     private void fill() throws IOException {
-      if (socket.read(in.compact()) <= 0) {
+      if (socket.read(in.compact()) < 0) {
         throw new EOFException("The answer broke off");
       }
       in.flip();

@@ -1,14 +1,11 @@
 package dev.docket.bench;
 
+import dev.docket.bench.BenchmarkLedger.Transfer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BooleanSupplier;
@@ -65,28 +62,16 @@ final class LoadGenerator implements AutoCloseable {
 
   /** Runs while the condition holds, then checks every balance, unless there are a million. */
   Round run(Load load, BooleanSupplier more) throws Exception {
-    ExecutorService clients = Executors.newFixedThreadPool(load.clients);
-    try {
-      List<Callable<long[]>> jobs =
-          Stream.generate(seeds::split)
-              .limit(load.clients)
-              .<Callable<long[]>>map(random -> () -> client(load, random, more))
-              .toList();
-      long start = System.nanoTime();
-      List<Future<long[]>> done = clients.invokeAll(jobs);
-      double seconds = (System.nanoTime() - start) / 1e9;
-      LongStream.Builder latencies = LongStream.builder();
-      for (Future<long[]> client : done) {
-        Arrays.stream(client.get()).forEach(latencies);
-      }
-      if (load != Load.COLD) {
-        checkBalances();
-      }
-      long[] all = latencies.build().toArray();
-      return new Round(all.length / seconds, all);
-    } finally {
-      clients.shutdown();
+    List<TimedClient> clients =
+        Stream.generate(() -> new TimedClient(load, more)).limit(load.clients).toList();
+    long start = System.nanoTime();
+    system.serve(clients);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    if (load != Load.COLD) {
+      checkBalances();
     }
+    long[] all = clients.stream().flatMapToLong(client -> client.latencies.build()).toArray();
+    return new Round(all.length / seconds, all);
   }
 
   void checkBalances() throws Exception {
@@ -100,20 +85,36 @@ final class LoadGenerator implements AutoCloseable {
     }
   }
 
-  private long[] client(Load load, SplittableRandom random, BooleanSupplier more) throws Exception {
-    LongStream.Builder latencies = LongStream.builder();
-    while (more.getAsBoolean()) {
+  private final class TimedClient implements BenchmarkLedger.Client {
+    final LongStream.Builder latencies = LongStream.builder();
+    private final SplittableRandom random = seeds.split();
+    private final Load load;
+    private final BooleanSupplier more;
+    private Transfer last;
+    private long sentNanos;
+
+    TimedClient(Load load, BooleanSupplier more) {
+      this.load = load;
+      this.more = more;
+    }
+
+    @Override
+    public Transfer next() {
+      if (last != null) {
+        latencies.add(System.nanoTime() - sentNanos);
+        moved.decrementAndGet(last.from());
+        moved.incrementAndGet(last.to());
+        transfers.incrementAndGet();
+      }
+      if (!more.getAsBoolean()) {
+        return null;
+      }
       int to = load == Load.HOT ? 0 : random.nextInt(moved.length());
       int from = (to + 1 + random.nextInt(moved.length() - 1)) % moved.length();
-      String key = new UUID(random.nextLong(), random.nextLong()).toString();
-      long start = System.nanoTime();
-      system.transfer(from, to, key);
-      latencies.add(System.nanoTime() - start);
-      moved.decrementAndGet(from);
-      moved.incrementAndGet(to);
-      transfers.incrementAndGet();
+      last = new Transfer(from, to, new UUID(random.nextLong(), random.nextLong()).toString());
+      sentNanos = System.nanoTime();
+      return last;
     }
-    return latencies.build().toArray();
   }
 
   @Override

@@ -14,7 +14,6 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -29,15 +28,18 @@ import java.util.concurrent.ThreadLocalRandom;
 /**
  * The lower bound for Docket's transfer: the same rows written to the same tables, with no
  * decision, JSON, hashing or compression. One thread commits whatever is waiting as one batch. Like
- * Docket, it writes the rows of state behind, and a snapshot for each account that has changed, at
+ * Docket, it merges the accounts' postings, and writes their rows of state and their snapshots, at
  * longer intervals. Each block repeats one that Docket made of as many real transfers.
  */
 final class RawJdbcLedger implements BenchmarkLedger {
   private static final int EVENTS_PER_TRANSFER = 5;
   private static final int SAMPLE_PAIRS = 16;
   private static final int STREAM_KEY_BYTES = 15;
-  private static final Duration WRITE_BEHIND = Duration.ofMillis(200);
-  private static final int TRANSFERS_PER_SNAPSHOT = 5_000;
+  private static final int TRANSFERS_BEHIND = 10_000;
+  private static final int TRANSFERS_PER_SNAPSHOT = 15_000;
+  private static final int TAIL_ROWS = 512;
+  private static final int TAIL_POSTING_BYTES = STREAM_KEY_BYTES + 2;
+  private static final int MERGED_POSTING_BYTES = 4;
   private static final int SNAPSHOT_BYTES = 90;
 
   /** Stands for a reader that needs the rows of state. */
@@ -63,7 +65,10 @@ final class RawJdbcLedger implements BenchmarkLedger {
   private long position;
   private final Set<Integer> unwritten = new HashSet<>();
   private final Set<Integer> unsnapshotted = new HashSet<>();
-  private long writtenNanos = System.nanoTime();
+  private final int[] postingsInTail = new int[ACCOUNTS];
+  private int tailRows;
+  private long tailStart;
+  private int sinceWritten;
   private int sinceSnapshots;
 
   RawJdbcLedger(String url) {
@@ -132,7 +137,10 @@ final class RawJdbcLedger implements BenchmarkLedger {
                 "insert into docket_block (position, events, size, types, link, data) values (?, ?, ?, ?, ?, ?)");
         var stream =
             connection.prepareStatement(
-                "insert into docket_stream (stream, sequence, position) values (?, ?, ?)");
+                "insert into docket_stream (stream, sequence, position, packed) values (?, ?, ?, ?)");
+        var tail =
+            connection.prepareStatement(
+                "delete from docket_stream where stream = '' and sequence >= ? and sequence <= ?");
         var receipt = connection.prepareStatement("insert into " + receipts + " values (?, ?)");
         var account =
             connection.prepareStatement(
@@ -164,28 +172,39 @@ final class RawJdbcLedger implements BenchmarkLedger {
         add(block, position, like.events(), like.size(), like.types(), like.link(), like.data());
         Set<Integer> indexed = new HashSet<>();
         for (Waiting transfer : transfers) {
-          add(stream, recordKey(), 0L, position);
+          add(stream, recordKey(), 0L, position, null);
           add(receipt, random(32), position);
           for (int n : List.of(transfer.from(), transfer.to())) {
-            if (indexed.add(n)) {
-              add(stream, accountKeys[n], versions[n], position);
-            }
+            postingsInTail[n] += indexed.add(n) ? 1 : 0;
             versions[n]++;
           }
           cents[transfer.from()] -= 100;
           cents[transfer.to()] += 100;
         }
+        add(stream, new byte[0], position, position, random(TAIL_POSTING_BYTES * indexed.size()));
+        tailStart = tailRows++ == 0 ? position : tailStart;
         unwritten.addAll(indexed);
         unsnapshotted.addAll(indexed);
       }
-      if (batch.size() < waiting.size()
-          || System.nanoTime() - writtenNanos > WRITE_BEHIND.toNanos()) {
+      if (tailRows >= TAIL_ROWS) {
+        for (int n = 0; n < ACCOUNTS; n++) {
+          if (postingsInTail[n] > 0) {
+            byte[] earlier = random(MERGED_POSTING_BYTES * (postingsInTail[n] - 1));
+            add(stream, accountKeys[n], versions[n], position, earlier);
+          }
+        }
+        add(tail, tailStart, position);
+        Arrays.fill(postingsInTail, 0);
+        tailRows = 0;
+      }
+      sinceWritten += batch.size();
+      if (batch.size() < waiting.size() || sinceWritten >= TRANSFERS_BEHIND) {
         for (int n : unwritten) {
           add(account, BigDecimal.valueOf(cents[n], 2), versions[n], BenchmarkLedger.account(n));
           add(customer, BigDecimal.valueOf(cents[n], 2), BenchmarkLedger.owner(n));
         }
         unwritten.clear();
-        writtenNanos = System.nanoTime();
+        sinceWritten = 0;
       }
       sinceSnapshots += batch.size();
       if (sinceSnapshots >= TRANSFERS_PER_SNAPSHOT) {
@@ -197,7 +216,7 @@ final class RawJdbcLedger implements BenchmarkLedger {
       }
       add(head, position, blocks.get(0).link());
       for (PreparedStatement statement :
-          List.of(block, stream, receipt, account, customer, snapshot, head)) {
+          List.of(block, stream, tail, receipt, account, customer, snapshot, head)) {
         statement.executeBatch();
       }
       connection.commit();
@@ -218,7 +237,11 @@ final class RawJdbcLedger implements BenchmarkLedger {
 
   private static void add(PreparedStatement statement, Object... values) throws SQLException {
     for (int i = 0; i < values.length; i++) {
-      statement.setObject(i + 1, values[i]);
+      if (values[i] == null) {
+        statement.setBytes(i + 1, null);
+      } else {
+        statement.setObject(i + 1, values[i]);
+      }
     }
     statement.addBatch();
   }
