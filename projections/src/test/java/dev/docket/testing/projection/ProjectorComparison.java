@@ -8,6 +8,7 @@ import dev.docket.internal.action.instance.InstanceStream;
 import dev.docket.internal.action.state.State;
 import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.model.Entity;
+import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.QualifiedField;
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.deployment.Program;
@@ -16,13 +17,16 @@ import dev.docket.internal.projection.engine.ReadModelVersion;
 import dev.docket.internal.projection.instance.InstanceProjector;
 import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.instance.StoredInstances;
+import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import org.jooq.ConnectionProvider;
 import org.jooq.DSLContext;
+import org.jooq.impl.DSL;
 
 /**
  * Compares two projectors given the same events: one that seldom flushes, and one whose tables are
@@ -32,6 +36,11 @@ import org.jooq.DSLContext;
 final class ProjectorComparison {
   private final Program program;
   private final InstanceProjector lazy;
+
+  /** As lazy, with room for all rows, and a count of its statements. */
+  private final InstanceProjector caching;
+
+  private int cachingStatements;
   private final InstanceProjector eager;
   private final StoredInstances written;
   private final String tenant;
@@ -47,8 +56,21 @@ final class ProjectorComparison {
   ProjectorComparison(DSLContext sql, Program program, String tenant) {
     this.program = program;
     this.tenant = tenant;
-    lazy = newProjector(sql, new ReadModelVersion(9_001));
-    eager = newProjector(sql, new ReadModelVersion(9_002));
+    lazy = newProjector(sql, new ReadModelVersion(9_001), 1);
+    ConnectionProvider counting =
+        new ConnectionProvider() {
+          @Override
+          public Connection acquire() {
+            cachingStatements++;
+            return sql.connectionResult(connection -> connection);
+          }
+
+          @Override
+          public void release(Connection connection) {}
+        };
+    caching =
+        newProjector(DSL.using(counting, sql.dialect()), new ReadModelVersion(9_003), 8 << 20);
+    eager = newProjector(sql, new ReadModelVersion(9_002), 1);
     written = new StoredInstances(sql, new ReadModelVersion(9_002), program);
     for (long bytes : List.of(4L << 10, 16L << 10, 64L << 10, 8L << 20)) {
       followers.add(
@@ -60,6 +82,7 @@ final class ProjectorComparison {
 
   void apply(LoggedEvent event, boolean flush) {
     lazy.apply(event);
+    caching.apply(event);
     eager.apply(event);
     eager.flush();
     if (event.payload() instanceof InstanceEvent) {
@@ -80,10 +103,29 @@ final class ProjectorComparison {
           (name, question) ->
               assertThat(question.apply(lazy.state(tenant)))
                   .as("%s", name)
-                  .isEqualTo(question.apply(written.state(tenant))));
+                  .isEqualTo(question.apply(written.state(tenant)))
+                  .isEqualTo(question.apply(caching.state(tenant))));
       compared += questions.size();
       lazy.flush();
+      caching.flush();
     }
+  }
+
+  /**
+   * The statements that it takes to learn of an id, each unique key and each ref that it is new.
+   */
+  int statementsForNewKey(Entity entity, String key) {
+    int before = cachingStatements;
+    assertThat(lacks(caching.state(tenant), entity, key)).isTrue();
+    return cachingStatements - before;
+  }
+
+  private static boolean lacks(State state, Entity entity, String key) {
+    return state.find(entity, key).isEmpty()
+        && entity.uniqueKeys().stream().allMatch(own -> state.holder(entity, own, key).isEmpty())
+        && entity.slots().stream()
+            .filter(field -> field.type() instanceof FieldType.Ref)
+            .allMatch(ref -> state.referring(entity, ref, key, 1).isEmpty());
   }
 
   long compared() {
@@ -106,11 +148,13 @@ final class ProjectorComparison {
   private void learn(Row row) {
     Entity entity = row.entity();
     questions.put(List.of(row.key()), state -> state.find(entity, row.id()));
+    questions.put(
+        List.of(row.key(), "new"), state -> lacks(state, entity, "new " + compared + row.id()));
     for (QualifiedField referrer : entity.referrers()) {
       Entity member = program.blueprint().entity(referrer.entity());
       for (int limit : List.of(1, Integer.MAX_VALUE)) {
         questions.put(
-            List.of(row.key(), limit),
+            List.of(row.key(), referrer, limit),
             state -> state.referring(member, member.field(referrer.field()), row.id(), limit));
       }
     }
@@ -122,8 +166,9 @@ final class ProjectorComparison {
     }
   }
 
-  private InstanceProjector newProjector(DSLContext sql, ReadModelVersion version) {
-    InstanceReadModel model = InstanceReadModel.withCacheBytes(1);
+  private InstanceProjector newProjector(
+      DSLContext sql, ReadModelVersion version, long cacheBytes) {
+    InstanceReadModel model = InstanceReadModel.withCacheBytes(cacheBytes);
     model.createTables(sql, version, program);
     model.createIndexes(sql, version, program);
     return model.projector(sql, version, program);

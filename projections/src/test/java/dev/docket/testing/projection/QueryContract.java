@@ -205,6 +205,10 @@ public abstract class QueryContract {
                           entry ->
                               comparison.apply(
                                   LogFormat.CODEC.decode(entry), random.nextInt(20) == 0));
+                  assertThat(
+                          comparison.statementsForNewKey(
+                              deployed.blueprint().entity(DepotModel.ITEM), "unused"))
+                      .isZero();
                   return comparison.compared();
                 });
 

@@ -6,6 +6,7 @@ import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Field;
 import dev.docket.internal.blueprint.model.FieldType;
 import dev.docket.internal.blueprint.model.Row;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,13 +22,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class DecisionReads {
   private final StoredInstances stored;
+  private final Function<Entity, TableKeys> keys;
   private final String tenant;
   private @Nullable ExpectedReads expected;
 
   /** By entity and then by a ref or a unique key, the values that no row has. */
   private final Map<List<Object>, Set<String>> absent = new HashMap<>();
 
-  DecisionReads(StoredInstances stored, String tenant) {
+  DecisionReads(StoredInstances stored, Function<Entity, TableKeys> keys, String tenant) {
+    this.keys = keys;
     this.stored = stored;
     this.tenant = tenant;
   }
@@ -40,18 +43,27 @@ final class DecisionReads {
   List<Row> referring(Entity entity, Field ref, String id, long limit) {
     EntityRowReader table = stored.table(entity);
     String target = ((FieldType.Ref) ref.type()).to();
-    return absent(entity, ref.slot(), reads -> table.unreferenced(tenant, ref, reads.ids(target)))
-            .contains(id)
-        ? List.of()
-        : table.referring(tenant, ref, id, limit);
+    if (absent(entity, ref.slot(), reads -> table.unreferenced(tenant, ref, reads.ids(target)))
+        .contains(id)) {
+      return List.of();
+    }
+    keys.apply(entity).targets(ref).onRead();
+    return table.referring(tenant, ref, id, limit);
   }
 
   List<String> holders(Entity entity, UniqueKey key, String digest, int limit) {
     EntityRowReader table = stored.table(entity);
-    return absent(entity, key, reads -> table.unheld(tenant, key, reads.digests(entity, key)))
-            .contains(digest)
-        ? List.of()
-        : table.holders(tenant, key, digest, limit);
+    KeyFilter<ByteBuffer> filter = keys.apply(entity).digests(key);
+    if (filter.excludes(TableKeys.digestKey(tenant, digest))
+        || absent(entity, key, reads -> table.unheld(tenant, key, reads.digests(entity, key)))
+            .contains(digest)) {
+      return List.of();
+    }
+    List<String> holders = table.holders(tenant, key, digest, limit);
+    if (holders.isEmpty()) {
+      filter.onRead();
+    }
+    return holders;
   }
 
   private Set<String> absent(Entity entity, Object by, Function<ExpectedReads, Set<String>> query) {

@@ -16,6 +16,7 @@ import dev.docket.internal.projection.table.EntityTable;
 import dev.docket.internal.projection.table.PlaceColumn;
 import dev.docket.internal.projection.table.StoredText;
 import dev.docket.internal.projection.table.TableColumn;
+import java.nio.ByteBuffer;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -236,6 +237,51 @@ public final class EntityRowReader {
         text(tenant),
         text(afterId),
         limit);
+  }
+
+  /** A page of the primary key, from one tenant. */
+  List<RowKey> idsAfter(Optional<RowKey> last) {
+    List<RowKey> page = last.map(key -> idsAfter(key.tenant(), key.id())).orElse(List.of());
+    return page.isEmpty()
+        ? tenantAfter(last.map(RowKey::tenant).orElse(""))
+            .map(next -> idsAfter(next, ""))
+            .orElse(page)
+        : page;
+  }
+
+  private List<RowKey> idsAfter(String tenant, String id) {
+    return JdbcStatements.query(
+        sql,
+        "select id from "
+            + name
+            + " where tenant = ? and id > ? order by tenant, id limit "
+            + KeyFilter.PAGE,
+        result -> new RowKey(tenant, table.entity().name(), text(result, 1)),
+        text(tenant),
+        text(id));
+  }
+
+  /** A page of a unique key's index. */
+  List<ByteBuffer> digestsAfter(UniqueKey key, Optional<ByteBuffer> last) {
+    return valuesAfter(
+        table.digestColumn(key),
+        last.map(ByteBuffer::array).orElse(new byte[0]),
+        result -> ByteBuffer.wrap(result.getBytes(1)));
+  }
+
+  /** A page of the ids that a ref names. */
+  List<String> targetsAfter(Field ref, Optional<String> last) {
+    return valuesAfter(
+        table.columnsOf(ref).column(), text(last.orElse("")), result -> text(result, 1));
+  }
+
+  private <T> List<T> valuesAfter(String column, Object last, JdbcStatements.RowMapper<T> mapper) {
+    return JdbcStatements.query(
+        sql,
+        "select %1$s from %2$s where %1$s > ? order by %1$s limit %3$s"
+            .formatted(column, name, KeyFilter.PAGE),
+        mapper,
+        last);
   }
 
   Optional<String> tenantAfter(String tenant) {

@@ -65,6 +65,10 @@ public final class InstanceProjector implements Projector {
   private final RowLoader loader;
   private final UniqueHolders holders;
   private final MemberCache members;
+
+  /** By entity. */
+  private final Map<String, TableKeys> keys = new HashMap<>();
+
   private final Cache<Sequence, Long> numbers =
       Caffeine.newBuilder().maximumSize(MAX_CACHED_SEQUENCES).executor(Runnable::run).build();
 
@@ -151,6 +155,7 @@ public final class InstanceProjector implements Projector {
           counts.ifPresent(table -> rows.values().forEach(row -> table.note(entityId, row)));
           rows.forEach((key, written) -> cache.put(key, Optional.of(written.row())));
           holders.onFlush(rows.values());
+          Optional.ofNullable(keys.get(entity)).ifPresent(known -> known.onFlush(rows));
         });
     counts.ifPresent(RowCountTable::flush);
     if (!pendingNumbers.isEmpty()) {
@@ -168,6 +173,7 @@ public final class InstanceProjector implements Projector {
 
   @Override
   public void applyToCache(LoggedEvent event) {
+    keys.clear();
     if (event.payload() instanceof ActionJournal journal) {
       journal
           .numbers()
@@ -263,7 +269,24 @@ public final class InstanceProjector implements Projector {
     PendingRow unwritten = pending(entity).get(key);
     return unwritten != null
         ? Optional.of(unwritten.row())
-        : cache.get(key, () -> stored.table(entity).find(key.tenant(), key.id()));
+        : cache.get(key, () -> read(entity, key));
+  }
+
+  private Optional<Row> read(Entity entity, RowKey key) {
+    KeyFilter<RowKey> ids = keys(entity).ids();
+    if (ids.excludes(key)) {
+      return Optional.empty();
+    }
+    Optional<Row> row = stored.table(entity).find(key.tenant(), key.id());
+    if (row.isEmpty()) {
+      ids.onRead();
+    }
+    return row;
+  }
+
+  private TableKeys keys(Entity entity) {
+    return keys.computeIfAbsent(
+        entity.name(), first -> new TableKeys(stored.table(entity), stored.language()));
   }
 
   /** The rows that one event reads and replaces. A row that it puts without reading is new. */
@@ -315,7 +338,7 @@ public final class InstanceProjector implements Projector {
 
     TenantState(String tenant) {
       this.tenant = tenant;
-      reads = new DecisionReads(stored, tenant);
+      reads = new DecisionReads(stored, InstanceProjector.this::keys, tenant);
     }
 
     @Override
@@ -341,7 +364,9 @@ public final class InstanceProjector implements Projector {
           superseded += row.stored() != null && id.equals(row.stored().get(ref)) ? 1 : 0;
         }
       }
-      for (Row row : reads.referring(entity, ref, id, limit + superseded)) {
+      List<Row> inTable = cachedReferrers(entity, ref, id).orElse(null);
+      for (Row row :
+          inTable != null ? inTable : reads.referring(entity, ref, id, limit + superseded)) {
         if (!unwritten.containsKey(key(entity, row.id()))) {
           rows.add(row);
         }
@@ -350,6 +375,14 @@ public final class InstanceProjector implements Projector {
           .sorted(Comparator.comparingLong(Row::creationPosition))
           .limit(limit)
           .toList();
+    }
+
+    private Optional<List<Row>> cachedReferrers(Entity entity, Field ref, String id) {
+      return keys(entity)
+          .referrers(tenant, ref, id)
+          .map(ids -> ids.stream().map(each -> cache.peek(key(entity, each))).toList())
+          .filter(rows -> rows.stream().allMatch(Optional::isPresent))
+          .map(rows -> rows.stream().flatMap(Optional::stream).toList());
     }
 
     @Override
@@ -374,7 +407,7 @@ public final class InstanceProjector implements Projector {
     @Override
     public Optional<String> lookUp(Entity entity, UniqueKey key, String digest) {
       flushSoon |= pendingRows > MAX_SCANNED;
-      return holders.lookUp(tenant, entity, key, digest);
+      return holders.lookUp(tenant, entity, key, digest, reads);
     }
 
     @Override

@@ -52,15 +52,15 @@ final class UniqueHolders {
     return holder(tenant, entity, key, digest, () -> reads.holders(entity, key, digest, limit));
   }
 
-  Optional<String> lookUp(String tenant, Entity entity, UniqueKey key, String digest) {
+  Optional<String> lookUp(
+      String tenant, Entity entity, UniqueKey key, String digest, DecisionReads reads) {
     cachedKeys.computeIfAbsent(entity.name(), name -> new HashSet<>()).add(key);
     List<String> cached =
         cache.get(
-            new Value(tenant, key.token(), digest),
-            value -> stored.table(entity).holders(tenant, key, digest, 2));
+            new Value(tenant, key.token(), digest), value -> reads.holders(entity, key, digest, 2));
     // Instances from before the key was declared may share a value.
     return cached.size() > 1
-        ? holder(tenant, entity, key, digest, new DecisionReads(stored, tenant))
+        ? holder(tenant, entity, key, digest, reads)
         : holder(tenant, entity, key, digest, () -> cached);
   }
 
