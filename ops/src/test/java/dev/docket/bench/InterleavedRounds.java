@@ -12,10 +12,10 @@ import java.util.stream.Stream;
 
 /** Measures several systems and loads in turn, and gives the ratios of their median rates. */
 final class InterleavedRounds {
-  /** Many short ones, since a shared machine's speed drifts within seconds. */
-  private static final int ROUNDS = Integer.getInteger("rounds", 11);
+  private static final int ROUNDS = Integer.getInteger("rounds", 7);
 
-  private static final Duration ROUND = Duration.ofSeconds(1);
+  /** A shared machine's speed drifts within seconds, but some work is done only once a second. */
+  private static final Duration ROUND = Duration.ofSeconds(2);
 
   private final LocalPostgres postgres;
   private final Map<Load, Map<LoadGenerator, Cell>> cells = new EnumMap<>(Load.class);

@@ -14,6 +14,7 @@ import java.sql.DriverManager;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -35,7 +36,7 @@ final class RawJdbcLedger implements BenchmarkLedger {
   private static final int EVENTS_PER_TRANSFER = 5;
   private static final int SAMPLE_PAIRS = 16;
   private static final int STREAM_KEY_BYTES = 15;
-  private static final int TRANSFERS_BEHIND = 10_000;
+  private static final Duration WRITE_BEHIND = Duration.ofSeconds(1);
   private static final int TRANSFERS_PER_SNAPSHOT = 15_000;
   private static final int TAIL_ROWS = 512;
   private static final int TAIL_POSTING_BYTES = STREAM_KEY_BYTES + 2;
@@ -68,7 +69,7 @@ final class RawJdbcLedger implements BenchmarkLedger {
   private final int[] postingsInTail = new int[ACCOUNTS];
   private int tailRows;
   private long tailStart;
-  private int sinceWritten;
+  private long behindSinceNanos;
   private int sinceSnapshots;
 
   RawJdbcLedger(String url) {
@@ -132,6 +133,7 @@ final class RawJdbcLedger implements BenchmarkLedger {
 
   private void write(Connection connection, List<Waiting> waiting) throws SQLException {
     List<Waiting> batch = waiting.stream().filter(each -> each.from() != READER).toList();
+    behindSinceNanos = unwritten.isEmpty() ? System.nanoTime() : behindSinceNanos;
     try (var block =
             connection.prepareStatement(
                 "insert into docket_block (position, events, size, types, link, data) values (?, ?, ?, ?, ?, ?)");
@@ -197,14 +199,13 @@ final class RawJdbcLedger implements BenchmarkLedger {
         Arrays.fill(postingsInTail, 0);
         tailRows = 0;
       }
-      sinceWritten += batch.size();
-      if (batch.size() < waiting.size() || sinceWritten >= TRANSFERS_BEHIND) {
+      if (batch.size() < waiting.size()
+          || System.nanoTime() - behindSinceNanos > WRITE_BEHIND.toNanos()) {
         for (int n : unwritten) {
           add(account, BigDecimal.valueOf(cents[n], 2), versions[n], BenchmarkLedger.account(n));
           add(customer, BigDecimal.valueOf(cents[n], 2), BenchmarkLedger.owner(n));
         }
         unwritten.clear();
-        sinceWritten = 0;
       }
       sinceSnapshots += batch.size();
       if (sinceSnapshots >= TRANSFERS_PER_SNAPSHOT) {

@@ -1,5 +1,7 @@
 package dev.docket.internal.store;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.docket.internal.log.proof.LogDamageException;
 import dev.docket.proof.Finding;
 import java.nio.BufferUnderflowException;
@@ -52,6 +54,18 @@ record IndexRow(byte[] stream, long sequence, long position, byte @Nullable [] p
     }
     long block = postings.get(0).position();
     return new IndexRow(TAIL, block, block, written(out));
+  }
+
+  /** The row that says at which block the tail starts. */
+  static IndexRow startOfTail(long position) {
+    return new IndexRow(TAIL, 0, position, null);
+  }
+
+  /** False only if it has no posting of the stream. It costs far less than reading them. */
+  boolean mayHold(StreamKey key) {
+    return stream.length > 0
+        || (packed != null
+            && new String(packed, ISO_8859_1).contains(new String(key.bytes(), ISO_8859_1)));
   }
 
   /** In order. Throws {@link LogDamageException} if they cannot be read. */

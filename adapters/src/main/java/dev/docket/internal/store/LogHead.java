@@ -122,6 +122,13 @@ record LogHead(
     }
   }
 
+  /** Makes every writer check what it has cached, if there is a head. */
+  static void beginEpoch(DSLContext sql) {
+    if (find(sql).isPresent()) {
+      sql.execute("update docket_head set catalog_epoch = ?", read(sql).inNextEpoch().epoch());
+    }
+  }
+
   LogHead after(LogEntry entry) {
     return new LogHead(
         entry.position(), entry.link(), entry.timeMicros(), epoch, minWriter, trailsAfter);

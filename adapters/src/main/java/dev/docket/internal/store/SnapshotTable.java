@@ -27,7 +27,7 @@ final class SnapshotTable {
   private static final int PAGE = 20;
   private static final int PROBE_BYTES = 64 << 10;
 
-  /** Bounds what {@link #findCurrent} holds for each stream. */
+  /** Bounds what {@link #findCurrentBeforeTail} holds for each stream. */
   private static final int MAX_CURRENT_BYTES = 16 << 10;
 
   private static final String SELECT =
@@ -74,7 +74,7 @@ final class SnapshotTable {
   /**
    * Those of the streams' snapshots that are small, and that no posting outside the tail follows.
    */
-  List<DomainEventMessage<?>> findCurrent(List<String> streams) {
+  List<DomainEventMessage<?>> findCurrentBeforeTail(List<String> streams) {
     Stream<SnapshotCheck.Stored> rows =
         sql.family() == SQLDialect.H2
             ? streams.stream()

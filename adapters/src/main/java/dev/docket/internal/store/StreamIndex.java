@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
 
@@ -33,7 +32,11 @@ final class StreamIndex {
   private static final String FIRST_FROM =
       SELECT + "stream = ? and sequence >= ? order by stream, sequence limit 1";
   private static final String LAST =
-      SELECT + "stream = ? order by stream desc, sequence desc limit 1";
+      "(" + SELECT + "stream = ? order by stream desc, sequence desc limit 1)";
+
+  /** The rows between two sequences, and the next, into which earlier postings may be packed. */
+  private static final String COVERING =
+      SELECT + "stream = ? and sequence > ? and sequence < ? union all (" + FIRST_FROM + ")";
 
   /**
    * The tail's row of sequence 0 says where it starts. Without that, PostgreSQL would read through
@@ -106,7 +109,7 @@ final class StreamIndex {
 
   static Optional<Long> lastBlockOf(DSLContext sql, String stream) {
     var key = StreamKey.of(stream);
-    return postings(sql, key, "(" + LAST + ")", (Object) key.bytes()).stream()
+    return postings(sql, key, LAST, (Object) key.bytes()).stream()
         .map(StreamPosting::position)
         .reduce((earlier, later) -> later);
   }
@@ -115,11 +118,9 @@ final class StreamIndex {
   static Lookup blocksOf(DSLContext sql, String stream, long from, long to) {
     var key = StreamKey.of(stream);
     long below = from - LogBlock.MAX_EVENTS;
-    if (key.isOfInstance()) {
-      String rows =
-          SELECT + "stream = ? and sequence > ? and sequence < ? union all (" + FIRST_FROM;
+    if (key.isOfInstance() && to > 1) {
       return blocksAmong(
-          postings(sql, key, rows + ")", key.bytes(), below, to, key.bytes(), to), from, to);
+          postings(sql, key, COVERING, key.bytes(), below, to, key.bytes(), to), from, to);
     }
     // An array leaves PostgreSQL no join to plan, whatever it believes about the tables' sizes.
     return new Lookup(
@@ -151,15 +152,18 @@ final class StreamIndex {
    */
   private static List<StreamPosting> postings(
       DSLContext sql, StreamKey key, String query, Object... parameters) {
-    // H2 searches only text, and runs in this process.
-    String mentioning =
-        sql.family() == SQLDialect.H2
-            ? " and octet_length(?) > 0"
-            : " and position(? in packed) > 0";
-    Object[] all =
-        Stream.concat(Stream.of(parameters), Stream.of(IndexRow.TAIL, IndexRow.TAIL, key.bytes()))
-            .toArray();
-    return rows(sql, query + " union all " + TAIL + mentioning, all).stream()
+    List<Object> values = new ArrayList<>(List.of(parameters));
+    String statement = query;
+    if (key.isOfInstance()) {
+      statement += " union all " + TAIL;
+      values.addAll(List.of(IndexRow.TAIL, IndexRow.TAIL));
+      if (sql.family() != SQLDialect.H2) { // H2 searches only text, and runs in this process.
+        statement += " and position(? in packed) > 0";
+        values.add(key.bytes());
+      }
+    }
+    return rows(sql, statement, values.toArray()).stream()
+        .filter(row -> row.mayHold(key))
         .flatMap(row -> row.postings().stream())
         .filter(posting -> posting.stream().equals(key))
         .sorted(comparingLong(StreamPosting::sequence))
@@ -226,6 +230,9 @@ final class StreamIndex {
               }
             });
     insert.write(sql, rows);
+    if (new BlockTable(sql).head() > 0) {
+      LogHead.beginEpoch(sql); // A writer that is idle meanwhile remembers the old tail.
+    }
     sql.execute("alter table " + UNFINISHED + " rename to " + TABLE);
   }
 

@@ -28,7 +28,7 @@ final class StreamIndexWriter {
           List.of(SqlType.INTEGER.column("position", IndexRow::position)),
           List.of(
               SqlType.BYTES.column("stream", IndexRow::stream),
-              SqlType.INTEGER.column("sequence", first -> 0L)));
+              SqlType.INTEGER.column("sequence", IndexRow::sequence)));
 
   private final DSLContext sql;
 
@@ -37,6 +37,7 @@ final class StreamIndexWriter {
 
   private int tailRows;
   private long tailStart;
+  private boolean inherited;
   private long merges;
 
   private static final class Recent {
@@ -51,7 +52,7 @@ final class StreamIndexWriter {
   }
 
   /**
-   * Forgets all that it knew, and reads the tail. That then counts as full, so writers that take
+   * Forgets all that it knew, and reads the tail. The next blocks merge it, so writers that take
    * turns have little to read.
    */
   void restart() {
@@ -62,7 +63,8 @@ final class StreamIndexWriter {
       instance.inTail.add(posting);
       instance.sequence = posting.sequence();
     }
-    tailRows = tail.isEmpty() ? 0 : MAX_TAIL_ROWS;
+    inherited = !tail.isEmpty();
+    tailRows = (int) tail.stream().mapToLong(StreamPosting::position).distinct().count();
     tailStart = tail.isEmpty() ? 0 : tail.get(0).position();
   }
 
@@ -73,7 +75,7 @@ final class StreamIndexWriter {
     for (List<StreamPosting> block : blocks) {
       List<StreamPosting> deferred = new ArrayList<>(block.size());
       for (StreamPosting posting : block) {
-        if (defers(posting)) {
+        if (addToTail(posting)) {
           deferred.add(posting);
         } else {
           rows.add(IndexRow.of(posting));
@@ -84,12 +86,12 @@ final class StreamIndexWriter {
       }
     }
     if (!blocks.isEmpty()
-        && (tailRows + tail.size() >= MAX_TAIL_ROWS || recent.size() > MAX_RECENT)) {
+        && (inherited || tailRows + tail.size() >= MAX_TAIL_ROWS || recent.size() > MAX_RECENT)) {
       rows.addAll(takeTail());
     } else if (!tail.isEmpty()) {
       if (tailRows == 0) {
         tailStart = tail.get(0).position();
-        START_TAIL.write(sql, tail.subList(0, 1));
+        START_TAIL.write(sql, List.of(IndexRow.startOfTail(tailStart)));
       }
       tailRows += tail.size();
       rows.addAll(tail);
@@ -97,9 +99,10 @@ final class StreamIndexWriter {
     StreamIndex.insert(sql, rows);
   }
 
-  /** Leaves the tail empty. The transaction must also add a block. */
+  /** Empties the tail, and forgets every stream. The transaction must also add a block. */
   void merge() {
     StreamIndex.insert(sql, takeTail());
+    recent.clear();
   }
 
   /** How many times postings have left the tail. */
@@ -113,21 +116,22 @@ final class StreamIndexWriter {
     return known != null && !known.inTail.isEmpty() && known.sequence > sequence;
   }
 
-  /** A stream's first posting always gets a row, which the primary key guards. */
-  private boolean defers(StreamPosting posting) {
+  /** False if the posting needs a row. A stream's first does, so that the primary key guards it. */
+  private boolean addToTail(StreamPosting posting) {
     if (!posting.stream().isOfInstance() || posting.sequence() == 0) {
       return false;
     }
     Recent known = recent.computeIfAbsent(posting.stream(), first -> new Recent());
-    boolean follows = known.sequence >= 0 && posting.sequence() > known.sequence;
-    if (follows) {
-      known.inTail.add(posting);
-    } else if (!known.inTail.isEmpty()) {
+    if (posting.sequence() <= known.sequence) {
       throw new IllegalStateException(
           "The block at position " + posting.position() + " repeats a stream's entries");
     }
+    boolean again = known.sequence >= 0;
+    if (again) {
+      known.inTail.add(posting);
+    }
     known.sequence = posting.sequence();
-    return follows;
+    return again;
   }
 
   /** Deletes the tail's rows, and returns those that replace them. */
@@ -146,6 +150,7 @@ final class StreamIndexWriter {
           IndexRow.TAIL,
           tailStart);
       tailRows = 0;
+      inherited = false;
       merges++;
     }
     if (recent.size() > MAX_RECENT) {

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WriteBehind implements AutoCloseable {
   /** Bounds what another writer must apply from the log, if this one dies. */
-  private static final long MAX_EVENTS = 50_000;
+  private static final long MAX_EVENTS = 150_000;
 
   /** About a second. */
   private static final int MAX_POLLS_BEHIND = 5;

@@ -29,7 +29,7 @@ final class WriterSession implements AutoCloseable {
   /** The streams that the previous batch appended to. */
   private Set<String> previousStreams = Set.of();
 
-  /** Whether the previous batch merged the stream index's tail. Only its connection shows that. */
+  /** Whether the previous batch merged the index's tail, which a prefetch may not see yet. */
   private boolean previousMerged;
 
   private long mergesBefore;
@@ -98,7 +98,7 @@ final class WriterSession implements AutoCloseable {
   List<DomainEventMessage<?>> findCurrent(DSLContext sql, List<String> streams) {
     StreamIndexWriter index = appender.index();
     return new SnapshotTable(sql)
-        .findCurrent(streams).stream()
+        .findCurrentBeforeTail(streams).stream()
             .filter(
                 found ->
                     !index.hasInTailAfter(
@@ -130,7 +130,10 @@ final class WriterSession implements AutoCloseable {
         appender.buffered(stream, fromSequence));
   }
 
-  /** Guards a stream's sequence within the batch. The stream index guards it between batches. */
+  /**
+   * Guards a stream's sequence within the batch. The head's compare-and-set guards it between
+   * batches.
+   */
   void append(LogEntry entry) {
     Long last = lastSequences.put(entry.stream(), entry.sequence());
     if (last != null && entry.sequence() != last + 1) {

@@ -12,6 +12,8 @@ import dev.docket.internal.assembly.DocketAssembly;
 import dev.docket.maintenance.VerifyLog;
 import dev.docket.runtime.DocketSettings;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -120,6 +122,41 @@ class UncachedInstancesTest {
       other.call(transfer(0, 1));
 
       assertThat(balance(node.submit(transfer(0, 1)))).isEqualTo("98.00");
+      assertSound(node);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aSnapshotThatOnlyTheIndexsTailFollowsIsNotCurrent(DatabaseVendor vendor) {
+    DocketSettings settings = settings(vendor);
+    try (DocketAssembly node = open(settings)) {
+      IntStream.range(0, 10).forEach(n -> node.call(transfer(0, 1)));
+    }
+    for (String balance : List.of("87.00", "84.00")) {
+      try (DocketAssembly node = DocketAssembly.start(settings)) {
+        IntStream.range(0, 2).forEach(n -> node.call(transfer(0, 1)));
+
+        assertThat(balance(node.submit(transfer(0, 1)))).isEqualTo(balance);
+        assertSound(node);
+      }
+    }
+  }
+
+  @Test
+  void anIndexThatIsFilledAgainBesideAnIdleWriterStaysWhole() throws SQLException {
+    DocketSettings settings = settings(DatabaseVendor.POSTGRESQL);
+    try (DocketAssembly node = open(settings)) {
+      IntStream.range(0, 3).forEach(n -> node.call(transfer(0, 1)));
+      try (Database database = Database.openWithoutMigrating(settings.location());
+          Connection connection = database.dedicated(List.of())) {
+        database.sql(connection).execute("drop table docket_stream");
+        connection.commit();
+      }
+      Database.open(settings.location()).close();
+
+      IntStream.range(0, 3).forEach(n -> node.call(transfer(0, 1)));
+
       assertSound(node);
     }
   }
