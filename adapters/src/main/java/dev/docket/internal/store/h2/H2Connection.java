@@ -25,7 +25,6 @@ final class H2Connection extends JdbcConnection {
   private final @Nullable H2FileChannel file;
 
   private long seenSchema = -1;
-  private boolean hasSynced;
 
   H2Connection(String url) throws SQLException {
     super(url, null, "", "", false);
@@ -49,10 +48,9 @@ final class H2Connection extends JdbcConnection {
   /** Makes durable all that any connection has committed. */
   void sync() throws SQLException {
     checkClosed();
-    hasSynced = true;
     try {
       if (file != null) {
-        file.sync(this);
+        file.sync();
       }
     } catch (IOException failure) {
       throw H2DataSource.fileFailed(failure);
@@ -75,10 +73,9 @@ final class H2Connection extends JdbcConnection {
     if (file == null || !session.containsUncommitted()) {
       super.commit();
     } else {
-      if (hasSynced) {
-        file.durability().beforeCommit(session);
-      }
-      file.commit(isTorn(session.getTransaction()), super::commit);
+      H2FileChannel open = file;
+      BooleanSupplier torn = isTorn(session.getTransaction());
+      open.durability().commit(session, () -> open.commit(torn, super::commit));
     }
   }
 

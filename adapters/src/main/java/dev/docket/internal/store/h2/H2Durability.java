@@ -15,13 +15,12 @@ import org.h2.mvstore.MVMap;
 import org.h2.mvstore.MVStore;
 import org.h2.mvstore.WriteBuffer;
 import org.h2.mvstore.db.Store;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Makes commits durable. H2's only means is a checkpoint, which writes every changed page and its
- * parents: some twenty times what a batch's rows take. So while one session alone commits and
- * syncs, as the writer does under load, its rows go to a redo log, and checkpoints run in the
- * background. After anything else, a sync is a checkpoint.
+ * parents: some twenty times what a batch's rows take. So each commit's rows go to a redo log, and
+ * checkpoints run in the background. After a commit that the log cannot hold, such as DDL's, a sync
+ * is a checkpoint.
  *
  * <p>H2's file holds the number of the last record that it includes. Numbers start at random, so
  * that no log fits another file.
@@ -49,10 +48,10 @@ final class H2Durability {
   private volatile boolean checkpointing;
   private long number = ThreadLocalRandom.current().nextLong();
 
-  /** The session whose commits are logged. Null if the next sync must be a checkpoint. */
-  private @Nullable SessionLocal logged;
+  /** False if the next sync must be a checkpoint. */
+  private boolean logging;
 
-  /** What the count of commits and H2's version are, if only that session has been at work. */
+  /** What the count of commits and H2's version are, if every commit has been logged. */
   private long expectedSteps;
 
   private long expectedVersion;
@@ -85,21 +84,29 @@ final class H2Durability {
             this::checkpointIfIdle, IDLE_SECONDS, IDLE_SECONDS, TimeUnit.SECONDS);
   }
 
-  /** Called before a session that has ever synced commits. */
-  synchronized void beforeCommit(SessionLocal session) {
-    if (session.equals(logged)) {
-      logged = null;
-      if (H2RowChanges.write(session, unsynced, store.getAutoCommitMemory() / 16)) {
-        expectedSteps += H2CommitCount.STEPS_PER_COMMIT;
-        logged = session;
+  /**
+   * Runs a session's commit. No sync comes between logging its rows and its end, so the count of
+   * commits shows any other that was not logged.
+   */
+  void commit(SessionLocal session, H2FileChannel.Commit commit) throws SQLException {
+    synchronized (this) {
+      if (logging) {
+        logging = false;
+        if (H2RowChanges.write(session, unsynced, store.getAutoCommitMemory() / 16)) {
+          expectedSteps += H2CommitCount.STEPS_PER_COMMIT;
+          commit.run();
+          logging = true;
+          return;
+        }
       }
     }
+    commit.run();
   }
 
   /** Makes durable all that any session has committed. */
-  synchronized void sync(SessionLocal session) throws IOException {
-    boolean covered = session.equals(logged) && commits.steps() == expectedSteps;
-    logged = null;
+  synchronized void sync() throws IOException {
+    boolean covered = logging && commits.steps() == expectedSteps;
+    logging = false;
     syncedLately = true;
     marker.put(LAST_RECORD, ++number);
     // A chunk that H2 stored by itself may hold more than the record that it names.
@@ -114,7 +121,7 @@ final class H2Durability {
       checkpoint();
     }
     unsynced.clear();
-    logged = session;
+    logging = true;
   }
 
   /** Leaves everything in H2's own file. */
@@ -173,7 +180,7 @@ final class H2Durability {
   }
 
   private void checkpoint() {
-    logged = null;
+    logging = false;
     long steps = commits.steps();
     store.executeFilestoreOperation(
         () -> {

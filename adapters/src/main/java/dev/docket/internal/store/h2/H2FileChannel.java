@@ -131,11 +131,11 @@ final class H2FileChannel extends FileBaseDefault {
   }
 
   /** Makes what has been committed durable. If it fails, what the disk holds is unknown. */
-  void sync(H2Connection connection) throws IOException {
+  void sync() throws IOException {
     requireRunning();
     boolean synced = false;
     try {
-      durability().sync(connection.session());
+      durability().sync();
       synced = true;
     } finally {
       if (!synced) {

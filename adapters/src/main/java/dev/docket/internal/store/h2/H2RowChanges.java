@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * unless it was deleted. Indexes follow from them.
  */
 final class H2RowChanges {
+  /** Of rows and index entries. Other sessions wait while a logged transaction commits. */
+  private static final int MAX_CHANGES = 32_000;
+
   private static final String TABLE = "table.";
   private static final String INDEX = "index.";
   private static final Class<?> UNDO_RECORD = H2Internals.type("org.h2.mvstore.tx.Record");
@@ -57,10 +60,14 @@ final class H2RowChanges {
    * rows: H2 keeps large objects outside its transactions.
    */
   static boolean write(SessionLocal session, WriteBuffer out, int maxBytes) {
+    MVMap<Long, ?> undo = undoLog(session);
+    if (undo.sizeAsLong() > MAX_CHANGES) {
+      return false;
+    }
     Store store = session.getDatabase().getStore();
     Map<Integer, String> mapNames = new HashMap<>();
     Set<Place> written = new HashSet<>();
-    for (Object change : undoLog(session).values()) {
+    for (Object change : undo.values()) {
       String map =
           mapNames.computeIfAbsent(
               (Integer) H2Internals.read(MAP_ID, change), store.getMvStore()::getMapName);

@@ -49,7 +49,7 @@ class H2AtomicCaptureTest {
       var statement = new FutureTask<>(() -> session.createStatement().execute(meanwhile));
       pauseBeforeLastTable(H2DataSource.store(other), () -> runUntilItEndsOrWaits(statement));
 
-      H2DataSource.sync(other);
+      H2DataSource.store(other).commit();
       Path killed = copy();
       statement.get();
 

@@ -40,13 +40,18 @@ class H2DataSourceTest {
   }
 
   @Test
-  void aWritersCommitsNeedNoChunkEach(@TempDir Path folder) throws SQLException {
-    try (Connection writer = DataSources.of(Location.folder(folder)).getConnection()) {
+  void commitsOfSeveralSessionsNeedNoChunkEach(@TempDir Path folder) throws SQLException {
+    DataSource source = DataSources.of(Location.folder(folder));
+    try (Connection writer = source.getConnection();
+        Connection other = source.getConnection()) {
       Statement change = writer.createStatement();
       change.execute("create table entry (id uuid primary key)");
       writer.setAutoCommit(false);
+      other.setAutoCommit(false);
       long before = H2DataSource.store(writer).getCurrentVersion();
       for (int i = 0; i < 200; i++) {
+        other.createStatement().execute("insert into entry values (random_uuid())");
+        other.commit();
         change.execute("insert into entry values (random_uuid())");
         writer.commit();
         H2DataSource.sync(writer);

@@ -14,7 +14,10 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import javax.sql.DataSource;
 import org.h2.mvstore.MVStore;
@@ -44,6 +47,7 @@ class H2PowerCutTest {
       run(first, "create table head as select 0 n");
       run(first, "create table entry (id int unique, n int, text varchar)");
       run(first, "create table seat (id int primary key, place int unique)");
+      run(first, "create table pair (n int unique)");
       run(first, "insert into seat values (0, 0), (1, 1)");
       H2Shutdown.close(first);
     }
@@ -82,14 +86,35 @@ class H2PowerCutTest {
         Connection other = source.getConnection()) {
       H2Internals.replace(MVStore.class, "autoCommitMemory", H2DataSource.store(writer), 150_000);
       writer.setAutoCommit(false);
+      var stopping = new AtomicBoolean();
+      var turns = new Semaphore(0);
+      var beside = CompletableFuture.runAsync(() -> writePairs(source, turns, stopping));
       for (int n = acknowledged + 1, end = n + COMMITS_PER_LIFE; n < end; n++) {
-        write(n % 40 == 0 ? other : writer, n);
+        turns.release();
+        write(n % 3 == 0 ? other : writer, n);
         H2DataSource.sync(writer);
         acknowledged = n;
       }
+      stopping.set(true);
+      turns.release();
+      beside.join();
       H2Shutdown.close(writer);
     }
     return cuts;
+  }
+
+  /** Another session's commits, which nobody waits for, and which overlap the writer's. */
+  private static void writePairs(DataSource source, Semaphore turns, AtomicBoolean stopping) {
+    try (Connection connection = source.getConnection()) {
+      connection.setAutoCommit(false);
+      for (turns.acquireUninterruptibly(); !stopping.get(); turns.acquireUninterruptibly()) {
+        run(connection, "insert into pair select count(*) from pair");
+        run(connection, "insert into pair select count(*) from pair");
+        connection.commit();
+      }
+    } catch (SQLException failure) {
+      throw new IllegalStateException(failure);
+    }
   }
 
   /** It inserts rows at random keys, deletes one, and swaps two unique values. */
@@ -123,6 +148,8 @@ class H2PowerCutTest {
         .isEqualTo(ids);
     assertThat(numbers(connection, "select id from seat where place = 0"))
         .containsExactly(last % 2);
+    List<Integer> pairs = numbers(connection, "select n from pair order by n");
+    assertThat(pairs).isEqualTo(IntStream.range(0, pairs.size() / 2 * 2).boxed().toList());
     return last;
   }
 
