@@ -145,6 +145,10 @@ final class H2Durability {
     }
   }
 
+  boolean isOnBackgroundThread() {
+    return captured.get() != null;
+  }
+
   void close() {
     background.shutdown();
   }

@@ -37,6 +37,8 @@ final class H2FileChannel extends FileBaseDefault {
   /** The JDK copies each transfer outside the heap, and other reads wait for it. */
   static final int SLICE_BYTES = 256 << 10;
 
+  private static final int PACE_BYTES = 1 << 20;
+
   /** A sixteenth of the heap, where that is more than H2's own 16 MB. */
   private static final int CACHE_MB = (int) Math.max(16, Runtime.getRuntime().maxMemory() >> 24);
 
@@ -192,9 +194,7 @@ final class H2FileChannel extends FileBaseDefault {
         requireConsistent(store, firstSector);
         bytes.position(bytes.position() + H2ChunkOrder.SECTOR_BYTES);
         order.write(
-            firstSector,
-            position,
-            () -> writeInSlices(file, bytes, position + H2ChunkOrder.SECTOR_BYTES));
+            firstSector, position, () -> writeRest(bytes, position + H2ChunkOrder.SECTOR_BYTES));
         bytes.position(bytes.limit());
       }
       written = true;
@@ -202,6 +202,18 @@ final class H2FileChannel extends FileBaseDefault {
     } finally {
       stopped = !written;
     }
+  }
+
+  /** A background checkpoint syncs as it goes, since one large sync holds up commits. */
+  private void writeRest(ByteBuffer bytes, long position) throws IOException {
+    long next = position;
+    while (bytes.remaining() > PACE_BYTES && durability().isOnBackgroundThread()) {
+      writeInSlices(file, bytes.slice(bytes.position(), PACE_BYTES), next);
+      file.force(false);
+      bytes.position(bytes.position() + PACE_BYTES);
+      next += PACE_BYTES;
+    }
+    writeInSlices(file, bytes, next);
   }
 
   static void writeInSlices(FileChannel file, ByteBuffer bytes, long position) throws IOException {
