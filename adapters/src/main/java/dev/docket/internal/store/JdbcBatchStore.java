@@ -232,9 +232,9 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   private void requireInFormat(Object event) {
-    if (LogFormat.CODEC.sinceFormat(event.getClass()) > models.catalog().format()) {
-      throw new IllegalStateException(
-          LogFormat.CODEC.nameOf(event.getClass()).value() + " is newer than the format in force");
+    var name = LogFormat.CODEC.nameOf(event.getClass());
+    if (name.sinceFormat() > models.catalog().format()) {
+      throw new IllegalStateException(name.value() + " is newer than the format in force");
     }
   }
 

@@ -1,8 +1,8 @@
 package dev.docket.internal.store;
 
 import dev.docket.internal.json.Json;
+import dev.docket.internal.log.EventCodec.StoredName;
 import dev.docket.internal.log.LogFormat;
-import dev.docket.internal.log.StoredAs;
 import dev.docket.internal.log.StreamId;
 import dev.docket.internal.projection.sql.BulkWrite;
 import dev.docket.internal.projection.sql.BulkWrite.SqlType;
@@ -120,7 +120,7 @@ final class SnapshotTable {
     return select(SELECT + "stream > ? order by stream limit " + PAGE, stream);
   }
 
-  private static StoredAs nameOf(DomainEventMessage<?> snapshot) {
+  private static StoredName nameOf(DomainEventMessage<?> snapshot) {
     return LogFormat.CODEC.nameOf(snapshot.getPayloadType());
   }
 

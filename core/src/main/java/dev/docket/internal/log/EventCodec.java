@@ -27,14 +27,13 @@ public final class EventCodec {
   private static final byte[] BEFORE_SALT = "{\"salt\":\"".getBytes(UTF_8);
 
   private final Map<String, Class<?>> classes = new HashMap<>();
-  private final Map<Class<?>, StoredAs> names = new HashMap<>();
-  private final Map<Class<?>, Encoding> encodings = new HashMap<>();
+  private final Map<Class<?>, StoredName> names = new HashMap<>();
   private final Map<Revision, Upcaster> upcasters = new HashMap<>();
 
   private record Revision(String type, int number) {}
 
   /** A type's {@link StoredAs}, whose own accessors are reflective. */
-  private record Encoding(String type, int revision, int sinceFormat) {}
+  public record StoredName(String value, int revision, int sinceFormat) {}
 
   /** The log holds an event that this version of Docket cannot read. */
   public static final class UnknownEventException extends RuntimeException {
@@ -54,9 +53,7 @@ public final class EventCodec {
 
   private void addType(Class<?> type) {
     StoredAs name = requireNonNull(type.getAnnotation(StoredAs.class), type.getName());
-    names.put(type, name);
-
-    encodings.put(type, new Encoding(name.value(), name.revision(), name.sinceFormat()));
+    names.put(type, new StoredName(name.value(), name.revision(), name.sinceFormat()));
     if (classes.put(name.value(), type) != null) {
       throw new IllegalArgumentException("Two events are stored as " + name.value());
     }
@@ -73,7 +70,7 @@ public final class EventCodec {
     return Set.copyOf(names.keySet());
   }
 
-  public StoredAs nameOf(Class<?> type) {
+  public StoredName nameOf(Class<?> type) {
     return requireNonNull(names.get(type), type::getName);
   }
 
@@ -92,24 +89,15 @@ public final class EventCodec {
         : Optional.empty();
   }
 
-  /** The oldest format that may hold events of a type. */
-  public int sinceFormat(Class<?> type) {
-    return encodingOf(type).sinceFormat();
-  }
-
-  private Encoding encodingOf(Class<?> type) {
-    return requireNonNull(encodings.get(type), type::getName);
-  }
-
   /** Encodes an event as the entry that follows {@code previousLink}. */
   public LogEntry encode(LoggedEvent event, byte[] previousLink) {
-    Encoding encoding = encodingOf(event.payload().getClass());
+    StoredName name = nameOf(event.payload().getClass());
     return new LogEntry(
             event.position(),
             event.stream().encode(),
             event.sequence(),
-            encoding.type(),
-            encoding.revision(),
+            name.value(),
+            name.revision(),
             event.tenant(),
             LogEntry.micros(event.time()),
             event.metadata().toBytes(),

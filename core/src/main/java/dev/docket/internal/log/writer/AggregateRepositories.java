@@ -10,8 +10,6 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.axonframework.commandhandling.CommandBus;
 import org.axonframework.commandhandling.CommandMessage;
-import org.axonframework.common.lock.NullLockFactory;
-import org.axonframework.eventsourcing.EventSourcingRepository;
 import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.annotation.ClasspathParameterResolverFactory;
 import org.axonframework.messaging.annotation.MultiParameterResolverFactory;
@@ -24,8 +22,7 @@ import org.axonframework.modelling.command.inspection.AnnotatedAggregateMetaMode
 
 /**
  * The writer's Axon repositories, and the subscription of aggregates' command handlers to its bus.
- * The repositories take no locks, since one thread uses them. An aggregate's identifier is its
- * encoded {@link StreamId}.
+ * An aggregate's identifier is its encoded {@link StreamId}.
  *
  * <p>Each type has one repository. Two would each load a copy into a unit of work, and the copy
  * that was only read could be the one left in the cache.
@@ -105,24 +102,20 @@ public final class AggregateRepositories {
             type,
             first ->
                 Snapshottable.class.isAssignableFrom(type)
-                    ? bind(
-                        type.asSubclass(Snapshottable.class),
-                        builder -> new SnapshottingRepository<>(builder, cache, beforeLoading))
-                    : bind(type, builder -> builder.<EventSourcingRepository<T>>build()));
+                    ? bindCached(type.asSubclass(Snapshottable.class))
+                    : bind(type, model -> new WriterRepository<>(type, model, events)));
   }
 
-  private <T> Binding<T> bind(
-      Class<T> type, Function<EventSourcingRepository.Builder<T>, Repository<T>> factory) {
+  private <T extends Snapshottable> Binding<T> bindCached(Class<T> type) {
+    return bind(
+        type, model -> new SnapshottingRepository<>(type, model, events, cache, beforeLoading));
+  }
+
+  private static <T> Binding<T> bind(
+      Class<T> type, Function<AggregateModel<T>, Repository<T>> factory) {
     var resources = new HandlerResources();
     AggregateModel<T> model = inspect(type, resources);
-    return new Binding<>(
-        model,
-        resources,
-        factory.apply(
-            EventSourcingRepository.builder(type)
-                .aggregateModel(model)
-                .eventStore(events)
-                .lockFactory(NullLockFactory.INSTANCE)));
+    return new Binding<>(model, resources, factory.apply(model));
   }
 
   private static <T> AggregateModel<T> inspect(Class<T> type, HandlerResources resources) {

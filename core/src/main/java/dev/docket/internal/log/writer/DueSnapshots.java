@@ -30,7 +30,7 @@ final class DueSnapshots {
   static final int MAX_AGE = 30_000;
 
   /** Changes this close in age get their snapshots together. */
-  private static final int AGE_SPREAD = 100;
+  private static final int AGE_SPREAD = 3_000;
 
   private final Map<String, EventSourcedAggregate<? extends Snapshottable>> due = new HashMap<>();
 

@@ -177,16 +177,18 @@ public final class Sequencer implements CommandBus, AutoCloseable {
 
   /** Part of the command that is being handled, so it has the same id and meets no interceptor. */
   Object handleInCurrentUnit(Object payload) {
-    String id = CurrentUnitOfWork.get().getMessage().getIdentifier();
-    var command =
-        new GenericCommandMessage<>(
-            new GenericMessage<>(id, payload, MetaData.emptyInstance()),
-            payload.getClass().getName());
+    var command = message(CurrentUnitOfWork.get().getMessage().getIdentifier(), payload);
     var handler = handlers.get(command.getCommandName());
     if (handler == null) {
       throw new NoHandlerForCommandException(command);
     }
     return AggregateRepositories.unchecked(() -> handler.handle(command));
+  }
+
+  /** The id never leaves the process, so it need not be random. */
+  static CommandMessage<Object> message(String id, Object payload) {
+    return new GenericCommandMessage<>(
+        new GenericMessage<>(id, payload, MetaData.emptyInstance()), payload.getClass().getName());
   }
 
   private void run() {
@@ -217,9 +219,13 @@ public final class Sequencer implements CommandBus, AutoCloseable {
       return failure(new NoHandlerForCommandException(command));
     }
     UnitOfWork<CommandMessage<?>> unit = DefaultUnitOfWork.startAndGet(command);
+    var chain = new DefaultInterceptorChain<>(unit, handlerInterceptors, handler);
     ResultMessage<?> result =
         unit.executeWithResult(
-            new DefaultInterceptorChain<>(unit, handlerInterceptors, handler)::proceed,
+            () ->
+                new GenericCommandResultMessage<>(
+                    new GenericMessage<>(
+                        command.getIdentifier(), chain.proceed(), MetaData.emptyInstance())),
             RollbackConfigurationType.ANY_THROWABLE);
     if (!result.isExceptional()) {
       return result.withMetaData(Map.of(POSITION, store.position()));

@@ -2,21 +2,27 @@ package dev.docket.internal.log.writer;
 
 import java.util.function.Consumer;
 import org.axonframework.eventsourcing.EventSourcedAggregate;
-import org.axonframework.eventsourcing.EventSourcingRepository;
+import org.axonframework.eventsourcing.eventstore.EventStore;
 import org.axonframework.messaging.unitofwork.CurrentUnitOfWork;
 import org.axonframework.modelling.command.LockAwareAggregate;
+import org.axonframework.modelling.command.inspection.AggregateModel;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The repository of an aggregate that lives long, and so is cached and has snapshots. Axon's
  * caching repository hides the aggregate from its cache, which here must weigh and update it.
  */
-final class SnapshottingRepository<T extends Snapshottable> extends EventSourcingRepository<T> {
+final class SnapshottingRepository<T extends Snapshottable> extends WriterRepository<T> {
   private final AggregateCache cache;
   private final Consumer<String> beforeLoading;
 
-  SnapshottingRepository(Builder<T> builder, AggregateCache cache, Consumer<String> beforeLoading) {
-    super(builder.snapshotTriggerDefinition(type -> new DueSnapshots.EventCounter()));
+  SnapshottingRepository(
+      Class<T> type,
+      AggregateModel<T> model,
+      EventStore events,
+      AggregateCache cache,
+      Consumer<String> beforeLoading) {
+    super(type, model, events);
     this.cache = cache;
     this.beforeLoading = beforeLoading;
   }

@@ -2,11 +2,11 @@ package dev.docket.internal.log.writer;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.axonframework.commandhandling.CommandCallback;
 import org.axonframework.commandhandling.CommandMessage;
-import org.axonframework.commandhandling.GenericCommandMessage;
 import org.axonframework.messaging.MessageHandlerInterceptor;
 import org.axonframework.messaging.ResultMessage;
 
@@ -16,6 +16,7 @@ import org.axonframework.messaging.ResultMessage;
  */
 public final class WriterGateway {
   private final Sequencer bus;
+  private final AtomicLong sent = new AtomicLong();
 
   /**
    * A handler's result, and the position of the last event in the log when its unit of work ended.
@@ -91,6 +92,7 @@ public final class WriterGateway {
             answer.complete(toAnswer.apply(result));
           }
         };
-    bus.dispatch(new GenericCommandMessage<>(command), callback);
+    String id = Long.toString(sent.incrementAndGet());
+    bus.dispatch(Sequencer.message(id, command), callback);
   }
 }
