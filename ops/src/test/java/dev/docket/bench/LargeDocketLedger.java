@@ -60,7 +60,7 @@ final class LargeDocketLedger implements BenchmarkLedger {
     sent.forEach(CompletableFuture::join);
   }
 
-  /** Names and numbers are short, since each further letter is a row of the search index. */
+  /** Names and numbers are short, since each further letter is a search term. */
   private static boolean open(Open command, Program program, InstanceRecorder recorder) {
     Entity customer = program.blueprint().entity("crm.customer");
     Entity account = program.blueprint().entity("bank.account");

@@ -21,10 +21,11 @@ import org.springframework.util.FileSystemUtils;
 
 /**
  * {@code docket load} of the ledger's customers into an empty store, with the server in this JVM.
- * Each has a unique email, and some 23 search terms. A first, unreported load warms it up.
+ * Each has a unique email, and some 23 search terms. Unreported loads warm it up.
  */
 final class LoadBench {
   private static final int ROWS = Integer.getInteger("rows", 200_000);
+  private static final int WARMING_LOADS = 4;
 
   private LoadBench() {}
 
@@ -32,7 +33,9 @@ final class LoadBench {
     Measurements.table("Store", "Rows", "Rows a second", "In a tenth", "Time for a row, ratio");
     for (String vendor : System.getProperty("only", "postgres,h2").split(",", -1)) {
       LocalPostgres server = vendor.equals("h2") ? null : postgres;
-      var unused = rowsPerSecond(server, ROWS / 10);
+      for (int round = 0; round < WARMING_LOADS; round++) {
+        var unused = rowsPerSecond(server, ROWS / 10);
+      }
       double small = rowsPerSecond(server, ROWS / 10);
       double large = rowsPerSecond(server, ROWS);
       Measurements.row(

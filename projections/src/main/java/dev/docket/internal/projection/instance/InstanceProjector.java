@@ -223,6 +223,7 @@ public final class InstanceProjector implements Projector {
     }
     List<RowKey> keys = new ArrayList<>();
     instances.get().forEach(instance -> keyOf(instance).ifPresent(keys::add));
+    keys.removeIf(key -> !cache.knows(key) && idsOf(key).excludes(key));
     Set<RowKey> unseen = lastFlushed;
     loader.loadWithAncestors(
         keys,
@@ -230,6 +231,15 @@ public final class InstanceProjector implements Projector {
             !pending.getOrDefault(key.entity(), Map.of()).containsKey(key)
                 && (unseen == null || !unseen.contains(key)),
         unseen == null ? stored::sql : sql);
+    for (RowKey key : keys) {
+      if (cache.knows(key) && cache.peek(key).isEmpty()) {
+        idsOf(key).onRead();
+      }
+    }
+  }
+
+  private KeyFilter<RowKey> idsOf(RowKey key) {
+    return keys(program.blueprint().entity(key.entity())).ids();
   }
 
   private Optional<RowKey> keyOf(InstanceStream instance) {
