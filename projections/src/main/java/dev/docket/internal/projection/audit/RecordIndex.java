@@ -51,6 +51,12 @@ public record RecordIndex(ProgramCache programs) implements AsyncReadModel {
     new PostingTable(job.sql(), version).create();
   }
 
+  /** It follows a busy log closely, and its statements have fixed plans. */
+  @Override
+  public long eventsBeforeAnalysis(long head) {
+    return head / 10;
+  }
+
   @Override
   public Projector projector(JobConnection job, ReadModelVersion version, Program program) {
     var postings = new PostingTable(job.sql(), version);

@@ -15,9 +15,6 @@ import org.jspecify.annotations.Nullable;
 final class AsyncCatchUp {
   private static final long EVENTS_PER_STEP = 10_000;
 
-  /** Tables are analysed after a catch-up over more than one part in this many of the log. */
-  private static final long ANALYZED_PARTS = 10;
-
   private final JobConnection connection;
   private final LogReader log;
   private final AsyncReadModel model;
@@ -51,8 +48,8 @@ final class AsyncCatchUp {
       session = stepOrRestart(session, target, List.of());
       progress.reached(Math.min(session.reached().position(), target), target);
     } while (session.reached().position() < target);
-    if (!session.reached().version().equals(found.version())
-        || target - found.position() > Math.max(EVENTS_PER_STEP, target / ANALYZED_PARTS)) {
+    long large = Math.max(EVENTS_PER_STEP, model.eventsBeforeAnalysis(target));
+    if (!session.reached().version().equals(found.version()) || target - found.position() > large) {
       dropOldVersions(session.reached().version());
       for (String table : tables(session.reached().version())) {
         ReadModelTables.analyze(connection.sql(), List.of(table));

@@ -25,6 +25,13 @@ public interface AsyncReadModel extends TenantRows {
   /** Creates the indexes that only queries need, and so no copy that a verification fills. */
   default void createIndexes(DSLContext sql, ReadModelVersion version, Program program) {}
 
+  /**
+   * How many events a catch-up may apply, in a log of some length, without an analysis after it.
+   */
+  default long eventsBeforeAnalysis(long head) {
+    return 0;
+  }
+
   /** Creates a projector, which is flushed only between units of work. */
   Projector projector(JobConnection connection, ReadModelVersion version, Program program);
 }

@@ -99,7 +99,7 @@ public final class HistoryReadModel implements AsyncReadModel {
   @Override
   public void createIndexes(DSLContext sql, ReadModelVersion version, Program program) {
     for (EntityTable table : tables(program)) {
-      table.createIndexes(version, ", till, since", sql.family()).forEach(sql::execute);
+      table.createHistoryIndexes(version, sql.family()).forEach(sql::execute);
     }
   }
 

@@ -80,6 +80,7 @@ public final class InstanceProjector implements Projector {
   /** The rows that the last flush wrote. Null if others were written since the flush before it. */
   private @Nullable Set<RowKey> lastFlushed = Set.of();
 
+  private boolean lasting = true;
   private boolean overflowed;
   private boolean flushSoon;
   private int pendingRows;
@@ -96,6 +97,12 @@ public final class InstanceProjector implements Projector {
     holders = new UniqueHolders(stored, this::pending);
     members =
         new MemberCache(entity -> stored.table(program.blueprint().entity(entity)), this::cache);
+  }
+
+  /** Keeps it from reading ahead for later requests. */
+  InstanceProjector forOneRequest() {
+    lasting = false;
+    return this;
   }
 
   @Override
@@ -296,7 +303,7 @@ public final class InstanceProjector implements Projector {
 
   private TableKeys keys(Entity entity) {
     return keys.computeIfAbsent(
-        entity.name(), first -> new TableKeys(stored.table(entity), stored.language()));
+        entity.name(), first -> new TableKeys(stored.table(entity), stored.language(), lasting));
   }
 
   /** The rows that one event reads and replaces. A row that it puts without reading is new. */

@@ -64,7 +64,8 @@ public final class InstanceReadModel implements ReadModel<InstanceProjector> {
 
   /** A snapshot's instances with the writer's ways of reading many, for dry runs. */
   public static InstanceProjector cached(ReadSnapshot snapshot) {
-    return new InstanceProjector(in(snapshot), snapshot.program(), SNAPSHOT_CACHE_BYTES);
+    return new InstanceProjector(in(snapshot), snapshot.program(), SNAPSHOT_CACHE_BYTES)
+        .forOneRequest();
   }
 
   /**

@@ -11,7 +11,6 @@ import java.util.function.Function;
  * index that is seldom asked costs nothing. It must be given every key that the table gains.
  */
 final class KeyFilter<K> {
-
   /** A page costs about as much as a few reads. */
   static final int PAGE = 256;
 
@@ -29,6 +28,7 @@ final class KeyFilter<K> {
   private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
   private final Function<Optional<K>, List<K>> pageAfter;
+  private final boolean fills;
   private final BitSet bits = new BitSet(0);
   private int size = FIRST_BITS;
   private int set;
@@ -37,7 +37,8 @@ final class KeyFilter<K> {
   private boolean whole;
 
   /** {@code pageAfter} gives the index's next keys in order, and none only at its end. */
-  KeyFilter(Function<Optional<K>, List<K>> pageAfter) {
+  KeyFilter(Function<Optional<K>, List<K>> pageAfter, boolean fills) {
+    this.fills = fills;
     this.pageAfter = pageAfter;
   }
 
@@ -53,7 +54,7 @@ final class KeyFilter<K> {
 
   /** For each read that a whole filter might have spared. */
   void onRead() {
-    if (!whole && set < size / 2 && ++reads > READS_BEFORE_FILLING) {
+    if (fills && !whole && set < size / 2 && ++reads > READS_BEFORE_FILLING) {
       List<K> page = pageAfter.apply(last);
       whole = page.isEmpty();
       last = page.stream().reduce((earlier, later) -> later);

@@ -4,6 +4,7 @@ import dev.docket.blueprint.UniqueKey;
 import dev.docket.internal.action.state.UniqueKeyDigest;
 import dev.docket.internal.blueprint.expression.LanguageVersion;
 import dev.docket.internal.blueprint.model.Field;
+import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.table.EntityTable;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -20,7 +21,6 @@ import java.util.stream.Stream;
  * decision that it answers needs no read, and so no lock. Not thread-safe.
  */
 final class TableKeys {
-
   private static final int MAX_TARGETS = 4_000;
   private static final int MAX_REFERRERS = 32;
 
@@ -28,6 +28,7 @@ final class TableKeys {
 
   private final EntityRowReader table;
   private final LanguageVersion language;
+  private final boolean lasting;
   private final KeyFilter<RowKey> ids;
   private final Map<UniqueKey, KeyFilter<ByteBuffer>> digests = new HashMap<>();
   private final Map<String, KeyFilter<String>> refs = new HashMap<>();
@@ -35,10 +36,12 @@ final class TableKeys {
   /** The ids of all of a target's referrers, least recently used first. */
   private final Map<Target, List<String>> referrers = new LinkedHashMap<>(16, 0.75f, true);
 
-  TableKeys(EntityRowReader table, LanguageVersion language) {
+  /** Unless it is {@code lasting}, its filters are never filled, and so exclude nothing. */
+  TableKeys(EntityRowReader table, LanguageVersion language, boolean lasting) {
+    this.lasting = lasting;
     this.table = table;
     this.language = language;
-    ids = new KeyFilter<>(table::idsAfter);
+    ids = new KeyFilter<>(table::idsAfter, lasting);
   }
 
   KeyFilter<RowKey> ids() {
@@ -48,7 +51,7 @@ final class TableKeys {
   /** Its keys are those that {@link #digestKey} gives. */
   KeyFilter<ByteBuffer> digests(UniqueKey key) {
     return digests.computeIfAbsent(
-        key, first -> new KeyFilter<>(last -> table.digestsAfter(key, last)));
+        key, first -> new KeyFilter<>(last -> table.digestsAfter(key, last), lasting));
   }
 
   static ByteBuffer digestKey(String tenant, String digest) {
@@ -58,7 +61,7 @@ final class TableKeys {
   /** Its keys are the ids that the ref names, in any tenant. */
   KeyFilter<String> targets(Field ref) {
     return refs.computeIfAbsent(
-        ref.name(), first -> new KeyFilter<>(last -> table.targetsAfter(ref, last)));
+        ref.name(), first -> new KeyFilter<>(last -> table.targetsAfter(ref, last), lasting));
   }
 
   /** The ids of all the table's rows that refer to an instance, in no order, if they are known. */
@@ -76,7 +79,8 @@ final class TableKeys {
         (key, filter) -> {
           if (filter.hasBegun()) {
             for (PendingRow row : written.values()) {
-              String digest = UniqueKeyDigest.digest(row.row(), key, language);
+              String digest =
+                  changes(row, key) ? UniqueKeyDigest.digest(row.row(), key, language) : null;
               if (digest != null) {
                 filter.add(digestKey(row.tenant(), digest));
               }
@@ -89,6 +93,14 @@ final class TableKeys {
             written.values().forEach(row -> followRef(row.row().entity().field(ref), row));
           }
         });
+  }
+
+  private static boolean changes(PendingRow row, UniqueKey key) {
+    Row stored = row.stored();
+    return stored == null
+        || key.fields().stream()
+            .map(stored.entity()::field)
+            .anyMatch(field -> !Objects.equals(stored.get(field), row.row().get(field)));
   }
 
   private void followRef(Field ref, PendingRow row) {

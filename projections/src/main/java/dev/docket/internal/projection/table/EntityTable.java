@@ -27,6 +27,7 @@ import dev.docket.internal.json.Sha256;
 import dev.docket.internal.projection.engine.ReadModelVersion;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,6 +39,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jooq.SQLDialect;
 import org.jspecify.annotations.Nullable;
 
@@ -323,11 +325,27 @@ public final class EntityTable {
    * an id through any index but the primary key.
    */
   public List<String> createIndexes(ReadModelVersion version, SQLDialect dialect) {
-    return createIndexes(version, "", dialect);
+    return createIndexes(version, keys -> keys, dialect);
   }
 
-  /** The same, with further columns after each one's own. */
-  public List<String> createIndexes(ReadModelVersion version, String trailing, SQLDialect dialect) {
+  /**
+   * The same for a history table, with the columns that say when a row was valid. A ref's index
+   * passes over the referrers' old versions, in place of giving their order.
+   */
+  public List<String> createHistoryIndexes(ReadModelVersion version, SQLDialect dialect) {
+    Map<String, String> ofRefs = new HashMap<>();
+    for (Field field : entity().slots()) {
+      FieldColumns own = columnsOf(field);
+      if (field.type() instanceof FieldType.Ref) {
+        ofRefs.put(refColumns(own), own.column() + ", tenant, till, since");
+      }
+    }
+    return createIndexes(
+        version, keys -> ofRefs.getOrDefault(keys, keys + ", till, since"), dialect);
+  }
+
+  private List<String> createIndexes(
+      ReadModelVersion version, UnaryOperator<String> columns, SQLDialect dialect) {
     List<String> statements = new ArrayList<>();
     indexes.forEach(
         (keys, condition) ->
@@ -336,7 +354,7 @@ public final class EntityTable {
                     .formatted(
                         version.name(index(keys).orElseThrow()),
                         version.name(suffix()),
-                        keys + trailing,
+                        columns.apply(keys),
                         dialect == SQLDialect.H2 ? "" : " where " + condition)));
     return statements;
   }

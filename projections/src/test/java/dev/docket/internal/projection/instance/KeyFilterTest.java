@@ -17,7 +17,8 @@ class KeyFilterTest {
           last -> {
             pages++;
             return index.tailSet(last.orElse(""), false).stream().limit(KeyFilter.PAGE).toList();
-          });
+          },
+          true);
 
   @Test
   void anIndexThatIsSeldomAskedIsNotRead() {
