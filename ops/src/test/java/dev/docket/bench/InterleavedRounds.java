@@ -38,7 +38,7 @@ final class InterleavedRounds {
     }
   }
 
-  /** Runs the rounds, and prints their figures. */
+  /** Runs the rounds, checks the balances, and prints their figures. */
   void run() throws Exception {
     for (int round = 1; round <= ROUNDS; round++) {
       Bench.note("round " + round + " of " + ROUNDS);
@@ -48,6 +48,11 @@ final class InterleavedRounds {
         for (LoadGenerator system : order) {
           measure(load, system);
         }
+      }
+    }
+    for (Map<LoadGenerator, Cell> own : cells.values()) {
+      for (LoadGenerator system : own.keySet()) {
+        system.checkBalances();
       }
     }
     print();
@@ -62,7 +67,7 @@ final class InterleavedRounds {
     CpuTime java = ownTime();
     CpuTime database = postgres.cpuTime();
     Duration commits = system.spentCommitting();
-    LoadGenerator.Round round = system.run(load, ROUND);
+    LoadGenerator.Round round = system.runUnchecked(load, ROUND);
     int transfers = round.latenciesNanos().length;
     Cell cell = cells.get(load).get(system);
     cell.rate.add(round);

@@ -56,20 +56,32 @@ final class LoadGenerator implements AutoCloseable {
   }
 
   Round run(Load load, Duration length) throws Exception {
-    long deadline = System.nanoTime() + length.toNanos();
-    return run(load, () -> System.nanoTime() - deadline < 0);
+    return run(load, during(length));
   }
 
-  /** Runs while the condition holds, then checks every balance, unless there are a million. */
+  /** Runs while the condition holds, then checks every balance. */
   Round run(Load load, BooleanSupplier more) throws Exception {
+    Round round = runUnchecked(load, more);
+    checkBalances();
+    return round;
+  }
+
+  /** For a round of many, after the last of which the balances are checked. */
+  Round runUnchecked(Load load, Duration length) throws Exception {
+    return runUnchecked(load, during(length));
+  }
+
+  private static BooleanSupplier during(Duration length) {
+    long deadline = System.nanoTime() + length.toNanos();
+    return () -> System.nanoTime() - deadline < 0;
+  }
+
+  private Round runUnchecked(Load load, BooleanSupplier more) throws Exception {
     List<TimedClient> clients =
         Stream.generate(() -> new TimedClient(load, more)).limit(load.clients).toList();
     long start = System.nanoTime();
     system.serve(clients);
     double seconds = (System.nanoTime() - start) / 1e9;
-    if (load != Load.COLD) {
-      checkBalances();
-    }
     long[] all = clients.stream().flatMapToLong(client -> client.latencies.build()).toArray();
     return new Round(all.length / seconds, all);
   }

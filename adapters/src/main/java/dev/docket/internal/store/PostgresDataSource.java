@@ -26,11 +26,15 @@ final class PostgresDataSource extends PGSimpleDataSource {
    */
   private static final int SOCKET_TIMEOUT_SECONDS = 30;
 
+  /** Holds most commits, which the server would otherwise be woken for twice. */
+  private static final int SEND_BUFFER_BYTES = 32 << 10;
+
   PostgresDataSource(Location.Postgres location) {
     setApplicationName("docket");
     setReWriteBatchedInserts(true);
     setLogServerErrorDetail(false); // The detail quotes rows, which are users' data.
     setTcpKeepAlive(true);
+    setMaxSendBufferSize(SEND_BUFFER_BYTES);
     // What is set here outranks the URL.
     Properties given = requireNonNull(Driver.parseURL(location.jdbcUrl(), null));
     if (!PGProperty.CONNECT_TIMEOUT.isPresent(given)) {
