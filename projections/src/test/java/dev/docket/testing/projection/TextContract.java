@@ -1,5 +1,6 @@
 package dev.docket.testing.projection;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.identity.Actor;
@@ -183,6 +184,16 @@ public abstract class TextContract {
     assertThat(verify().orElseThrow().message()).contains("_terms differs from the log");
     node.rebuilder().rebuild(List.of(InstanceReadModel.MODEL), ProgressListener.NONE);
     assertThat(ids(ALL.searching("ann"))).isEqualTo("ab");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postings = postings || substring(bound, 1, 1)", "postings = null"})
+  void aMalformedPageIsAFinding(String damage) {
+    create("a", Map.of("first", "Ann"));
+    termTables().forEach(table -> node.executeSql("update " + table + " set " + damage));
+
+    assertThat(verify().orElseThrow().message()).contains("_terms differs from the log");
+    node.rebuilder().rebuild(List.of(InstanceReadModel.MODEL), ProgressListener.NONE);
   }
 
   @Test

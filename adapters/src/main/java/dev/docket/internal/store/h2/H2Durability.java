@@ -176,6 +176,7 @@ final class H2Durability {
           } finally {
             checkpointing = false;
             capture.release();
+            captured.remove();
           }
         });
     capture.acquireUninterruptibly();

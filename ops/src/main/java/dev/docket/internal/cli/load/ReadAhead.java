@@ -20,11 +20,11 @@ final class ReadAhead {
   private ReadAhead() {}
 
   /**
-   * Only the suppliers run on other threads. Returns false if the action stopped early by doing so.
+   * Only the suppliers run on other threads.
    *
-   * @param action takes each batch and its result, in order
+   * @param action takes each batch and its result, in order, and returns false to stop
    */
-  static <R> boolean forEach(
+  static <R> void forEach(
       List<int[]> batches, Function<int[], Supplier<R>> work, BiPredicate<int[], R> action) {
     ExecutorService threads = Executors.newFixedThreadPool(DEPTH, Threads.named("docket-load"));
     try {
@@ -35,10 +35,9 @@ final class ReadAhead {
           results.add(CompletableFuture.supplyAsync(work.apply(ahead.next()), threads));
         }
         if (!action.test(batch, Faults.await(results.remove()))) {
-          return false;
+          return;
         }
       }
-      return true;
     } finally {
       Threads.drain(threads);
     }

@@ -55,7 +55,7 @@ public final class SearchIndexDigest {
       NavigableMap<Long, Segment> segments = new SearchIndex(sql, table, tenant).segments();
       segments.values().forEach(segment -> addSegment(segment, segments.lowerKey(segment.id())));
     }
-    return sum + unlistedPages();
+    return sum + strayPages();
   }
 
   private void addSegment(Segment listed, @Nullable Long before) {
@@ -85,7 +85,7 @@ public final class SearchIndexDigest {
   private List<Page> pagesAfter(String tenant, long segment, byte[] bound) {
     return JdbcStatements.query(
         sql,
-        "select bound, postings from %s where tenant = ? and segment = ? and bound > ? order by tenant, segment, bound limit %s"
+        "select bound, postings from %s where tenant = ? and segment = ? and bound > ? and postings is not null order by tenant, segment, bound limit %s"
             .formatted(table + SearchIndex.PAGES, PAGES_PER_READ),
         row -> new Page(row.getBytes(1), row.getBytes(2)),
         tenant,
@@ -93,11 +93,14 @@ public final class SearchIndexDigest {
         bound);
   }
 
-  private long unlistedPages() {
+  /** Those that are malformed, or of no listed segment. */
+  private long strayPages() {
     return JdbcStatements.query(
             sql,
             "select count(*) from %s p where not exists (select 1 from %s s where s.tenant = p.tenant and s.segment = p.segment)"
-                .formatted(table + SearchIndex.PAGES, table + SearchIndex.SEGMENTS),
+                    .formatted(table + SearchIndex.PAGES, table + SearchIndex.SEGMENTS)
+                + " or coalesce(octet_length(postings), 0) = 0 or octet_length(bound) <> %1$s or mod(octet_length(postings), %1$s) <> 0"
+                    .formatted(Posting.BYTES),
             row -> row.getLong(1))
         .get(0);
   }

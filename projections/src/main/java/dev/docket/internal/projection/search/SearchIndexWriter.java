@@ -1,5 +1,6 @@
 package dev.docket.internal.projection.search;
 
+import static java.util.Objects.requireNonNullElse;
 import static dev.docket.internal.projection.search.SearchIndex.PAGE_POSTINGS;
 import static java.util.Objects.requireNonNull;
 
@@ -34,7 +35,7 @@ public final class SearchIndexWriter {
   /** The newest segments are merged once they are this many times as large as their oldest. */
   private static final int MERGE_FACTOR = 10;
 
-  /** A segment this large is not merged again, which bounds a merge's time and memory. */
+  /** Bounds a merge's time and memory. A segment of half this size is not merged again. */
   private static final int FULL_POSTINGS = 400_000;
 
   private static final int NEW_POSTING_BYTES = 64;
@@ -142,13 +143,17 @@ public final class SearchIndexWriter {
     private final List<Segment> counted = new ArrayList<>();
     private final List<Segment> merged = new ArrayList<>();
 
+    /** Once this is a full segment's, other tenants' merges wait for a later flush. */
+    private long mergedPostings;
+
     void add(String tenant, PostingChanges all) {
       var index = new SearchIndex(sql, table, tenant);
       NavigableMap<Long, Segment> segments = index.segments();
       long end = segments.isEmpty() ? -1 : segments.lastKey();
       long fresh = all.added().stream().filter(posting -> posting.born() > end).count();
-      NavigableMap<Long, Segment> staying = segments.headMap(lastToStay(segments, fresh), true);
-      long boundary = staying.isEmpty() ? -1 : staying.lastKey();
+      // Instances after the end are new. Those after the boundary go to one new segment.
+      long boundary =
+          fresh == 0 || mergedPostings >= FULL_POSTINGS ? end : lastToStay(segments, fresh);
       PostingChanges older = all.only(posting -> posting.born() <= boundary);
       if (older.all().findAny().isPresent()) {
         changePages(tenant, index, segments, older);
@@ -156,6 +161,7 @@ public final class SearchIndexWriter {
       if (fresh > 0) {
         Collection<Segment> absorbed = segments.tailMap(boundary, false).values();
         merged.addAll(absorbed);
+        mergedPostings += absorbed.stream().mapToLong(Segment::postings).sum();
         addSegment(
             tenant,
             absorbed.isEmpty() ? Map.of() : index.pagesAfter(boundary),
@@ -229,17 +235,17 @@ public final class SearchIndexWriter {
     }
   }
 
-  /** The segments after this position are merged with so many new postings. */
+  /** The id of the last segment that is not merged with so many new postings, or -1. */
   private static long lastToStay(NavigableMap<Long, Segment> segments, long fresh) {
-    long staying = Long.MAX_VALUE;
+    long staying = segments.isEmpty() ? -1 : segments.lastKey();
     long total = fresh;
     for (Segment segment : segments.descendingMap().values()) {
-      if (fresh == 0 || total >= FULL_POSTINGS || segment.postings() >= FULL_POSTINGS) {
+      if (total >= FULL_POSTINGS || segment.postings() >= FULL_POSTINGS / 2) {
         break;
       }
       total += segment.postings();
       if (total >= Math.min(FULL_POSTINGS, MERGE_FACTOR * segment.postings())) {
-        staying = segment.id() - 1;
+        staying = requireNonNullElse(segments.lowerKey(segment.id()), -1L);
       }
     }
     return staying;
