@@ -1,6 +1,5 @@
 package dev.docket.testing.projection;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.docket.identity.Actor;
@@ -35,6 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** How text is searched and ordered on any database. Each test has a tenant of its own. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

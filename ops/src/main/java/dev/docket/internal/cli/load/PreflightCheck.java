@@ -26,7 +26,8 @@ final class PreflightCheck {
    * What the server said of some rows.
    *
    * @param sent those rows with their ancestors, or null if they fit no request
-   * @param untried how many rows were untried when they were chosen. No row leaves those, so the same count means the same rows
+   * @param untried how many rows were untried when they were chosen. No row leaves those, so the
+   *     same count means the same rows
    */
   @SuppressWarnings("ArrayRecordComponent") // Answers are never compared.
   private record Answer(

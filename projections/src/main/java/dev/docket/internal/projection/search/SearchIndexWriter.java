@@ -1,8 +1,8 @@
 package dev.docket.internal.projection.search;
 
-import static java.util.Objects.requireNonNullElse;
 import static dev.docket.internal.projection.search.SearchIndex.PAGE_POSTINGS;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.docket.internal.blueprint.model.Row;
 import dev.docket.internal.projection.engine.ReadModelVersion;

@@ -52,7 +52,8 @@ public final class PipelinedWrites {
 
   /**
    * Collects the writes, {@link BulkWrite} ones included, that {@code writing} makes on a context,
-   * and sends none. The action must not read a table after a write to it, or write it in another way.
+   * and sends none. The action must not read a table after a write to it, or write it in another
+   * way.
    */
   public static PipelinedWrites collect(DSLContext sql, Runnable writing) {
     var pipeline = new PipelinedWrites();
