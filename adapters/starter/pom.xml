@@ -87,6 +87,14 @@
                   <include>at.yawk.lz4:lz4-java</include>
                 </includes>
               </artifactSet>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>at.yawk.lz4:lz4-java</artifact>
+                  <excludes>
+                    <exclude>**/liblz4-java.*</exclude>
+                  </excludes>
+                </filter>
+              </filters>
               <relocations>
                 <relocation>
                   <pattern>org.jooq</pattern>

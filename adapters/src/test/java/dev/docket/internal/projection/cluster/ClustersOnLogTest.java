@@ -179,6 +179,7 @@ class ClustersOnLogTest {
       for (String damage :
           List.of(
               "update " + version.name(ClusterIndex.ENTRIES) + " set last_cursor = 99",
+              "update " + version.name(ClusterIndex.ENTRIES) + " set sequence = sequence + 100",
               "delete from " + version.name(ClusterIndex.ENTRIES),
               "delete from " + version.name(ClusterIndex.CLUSTERS))) {
         ClusterClient client = ClusterClient.fresh(log);

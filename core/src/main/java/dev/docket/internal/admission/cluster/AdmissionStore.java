@@ -15,14 +15,6 @@ public interface AdmissionStore {
   <T> T read(ClusterId cluster, Function<ClusterView, T> reader);
 
   /**
-   * Whether a key is unused, and the cluster's status and latest entry are those of an admission
-   * that this node has decided and remembers. Its events then need not be read back to be checked.
-   */
-  default boolean isNewAfterOwnAdmission(ClusterId cluster, String key) {
-    return false;
-  }
-
-  /**
    * Decides by {@link ClusterDecider#decide} and appends the outcome's events, with no other commit
    * in between. Completes once they are durable.
    */

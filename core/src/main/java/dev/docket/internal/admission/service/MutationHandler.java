@@ -69,10 +69,7 @@ record MutationHandler(AdmissionStore store, VerifierPool verifierPool, Clock cl
           cluster.tenant(), apply.graph(), verdict -> dryRun(cluster, apply, approved(verdict)));
     }
     String fingerprint = ClusterCommand.fingerprintOf(apply);
-    Before before =
-        store.isNewAfterOwnAdmission(cluster, key)
-            ? new Before(null, null)
-            : store.read(cluster, view -> Before.in(view, key));
+    Before before = store.read(cluster, view -> Before.in(view, key));
     if (before.receipt() != null) {
       return completedFuture(
           ClusterOutcome.ofUsedKey(before.receipt(), fingerprint).answer(apply.resultType()));

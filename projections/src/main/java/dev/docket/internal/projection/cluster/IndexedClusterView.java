@@ -22,6 +22,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one cluster from a snapshot of the cluster index and the log. */
 final class IndexedClusterView implements ClusterView {
@@ -31,6 +32,10 @@ final class IndexedClusterView implements ClusterView {
   private final ReadModelVersion version;
   private final ClusterId cluster;
   private final String stream;
+  private @Nullable End end;
+
+  /** What nearly every reader asks for, and whether a further condition holds, from one query. */
+  private record End(ClusterStatus status, Optional<IndexEntry> latest, boolean holds) {}
 
   IndexedClusterView(ReadSnapshot snapshot, ClusterId cluster) {
     this.snapshot = snapshot;
@@ -45,50 +50,42 @@ final class IndexedClusterView implements ClusterView {
 
   @Override
   public ClusterStatus status() {
-    return JdbcStatements.first(
-            snapshot.sql(),
-            "select status from "
-                + version.name(ClusterIndex.CLUSTERS)
-                + " where tenant = ? and name = ?",
-            IndexedClusterView::statusIn,
-            cluster.tenant(),
-            cluster.name().getBytes(UTF_8))
-        .orElse(ClusterStatus.EMPTY);
-  }
-
-  /**
-   * Whether a key is unused, this is the status, and the latest entry is like this one but for its
-   * sequence.
-   */
-  boolean isNewAfter(ClusterStatus status, IndexEntry entry, String key) {
-    return JdbcStatements.first(
-            snapshot.sql(),
-            """
-            select kind = ? and generation = ? and run = ? and last_cursor = ?
-              and (select status from %s where tenant = ? and name = ?) = ? and %s
-            from %s where stream = ? order by stream desc, sequence desc limit 1"""
-                .formatted(
-                    version.name(ClusterIndex.CLUSTERS),
-                    ReceiptIndex.isUnused(snapshot),
-                    version.name(ClusterIndex.ENTRIES)),
-            row -> row.getBoolean(1),
-            entry.kind().name(),
-            entry.generation(),
-            entry.run(),
-            entry.cursor(),
-            cluster.tenant(),
-            cluster.name().getBytes(UTF_8),
-            Json.bytes(status),
-            ReceiptIndex.slotOf(ReceiptKey.of(cluster.stream(), key)),
-            stream)
-        .orElse(false);
+    return end().status();
   }
 
   @Override
   public Optional<ClusterReceipt> receipt(String key) {
-    return ReceiptIndex.in(snapshot)
-        .find(ReceiptKey.of(cluster.stream(), key))
-        .map(ClusterReceipt.class::cast);
+    var scoped = ReceiptKey.of(cluster.stream(), key);
+    end = readEnd(ReceiptIndex.isUnused(snapshot), ReceiptIndex.slotOf(scoped));
+    return end.holds()
+        ? Optional.empty()
+        : ReceiptIndex.in(snapshot).find(scoped).map(ClusterReceipt.class::cast);
+  }
+
+  private End end() {
+    if (end == null) {
+      end = readEnd("cast(? as boolean)", true);
+    }
+    return end;
+  }
+
+  private End readEnd(String condition, Object parameter) {
+    return JdbcStatements.query(
+            snapshot.sql(),
+            """
+            select e.*, (select status from %s where tenant = ? and name = ?) as status, %s as holds
+            from (values (1)) one left join (%s where stream = ? order by stream desc, sequence desc limit 1) e on true"""
+                .formatted(version.name(ClusterIndex.CLUSTERS), condition, selectEntries()),
+            row ->
+                new End(
+                    row.getBytes("status") == null ? ClusterStatus.EMPTY : statusIn(row),
+                    row.getString("kind") == null ? Optional.empty() : Optional.of(entryIn(row)),
+                    row.getBoolean("holds")),
+            cluster.tenant(),
+            cluster.name().getBytes(UTF_8),
+            parameter,
+            stream)
+        .get(0);
   }
 
   @Override
@@ -107,7 +104,7 @@ final class IndexedClusterView implements ClusterView {
 
   @Override
   public Optional<IndexEntry> latest() {
-    return first("order by stream desc, sequence desc");
+    return end().latest();
   }
 
   @Override
@@ -152,15 +149,22 @@ final class IndexedClusterView implements ClusterView {
   private List<IndexEntry> select(String clauses, int limit, Object... parameters) {
     return JdbcStatements.query(
         snapshot.sql(),
-        "select sequence, kind, generation, run, last_cursor from %s where stream = ? %s limit %s"
-            .formatted(version.name(ClusterIndex.ENTRIES), clauses, limit),
-        row ->
-            new IndexEntry(
-                row.getLong(1),
-                Kind.valueOf(row.getString(2)),
-                row.getLong(3),
-                row.getLong(4),
-                row.getLong(5)),
+        "%s where stream = ? %s limit %s".formatted(selectEntries(), clauses, limit),
+        IndexedClusterView::entryIn,
         Stream.concat(Stream.of(stream), Stream.of(parameters)).toArray());
+  }
+
+  private String selectEntries() {
+    return "select sequence, kind, generation, run, last_cursor from "
+        + version.name(ClusterIndex.ENTRIES);
+  }
+
+  private static IndexEntry entryIn(ResultSet row) throws SQLException {
+    return new IndexEntry(
+        row.getLong(1),
+        Kind.valueOf(row.getString(2)),
+        row.getLong(3),
+        row.getLong(4),
+        row.getLong(5));
   }
 }

@@ -2,16 +2,12 @@ package dev.docket.internal.projection.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.docket.admission.ClusterStatus;
 import dev.docket.admission.ListClusters;
 import dev.docket.internal.admission.cluster.AdmissionStore;
 import dev.docket.internal.admission.cluster.Cancellations;
 import dev.docket.internal.admission.cluster.Cluster;
 import dev.docket.internal.admission.cluster.ClusterCommand;
 import dev.docket.internal.admission.cluster.ClusterId;
-import dev.docket.internal.admission.cluster.ClusterJournal;
 import dev.docket.internal.admission.cluster.ClusterOutcome;
 import dev.docket.internal.admission.cluster.ClusterView;
 import dev.docket.internal.log.LogEntry;
@@ -46,18 +42,9 @@ public final class LogAdmissionStore implements AdmissionStore {
           Stream.concat(ClusterIndex.MODEL.events().stream(), Stream.of(MoveEvent.Departed.class))
               .toList());
 
-  private static final int REMEMBERED_CLUSTERS = 1_000;
-
   private final ReadStore store;
   private final WriterGateway writer;
   private final Cancellations cancellations = new Cancellations();
-
-  /** Each cluster's last change through this node, if that was an admission. */
-  private final Cache<ClusterId, Admission> admissions =
-      Caffeine.newBuilder().maximumSize(REMEMBERED_CLUSTERS).executor(Runnable::run).build();
-
-  /** What the index holds of an admission. The graph may be large, and is not kept. */
-  private record Admission(ClusterStatus status, ClusterView.IndexEntry entry) {}
 
   public LogAdmissionStore(
       ReadStore store,
@@ -77,33 +64,9 @@ public final class LogAdmissionStore implements AdmissionStore {
   }
 
   @Override
-  public boolean isNewAfterOwnAdmission(ClusterId cluster, String key) {
-    Admission own = admissions.getIfPresent(cluster);
-    return own != null
-        && store.read(
-            snapshot ->
-                new IndexedClusterView(snapshot, cluster)
-                    .isNewAfter(own.status(), own.entry(), key));
-  }
-
-  @Override
   public CompletableFuture<ClusterOutcome> commit(
       ClusterCommand command, BooleanSupplier cancelled) {
-    return cancellations
-        .send(command, cancelled, writer::send)
-        .thenApply(outcome -> remember(command.cluster(), outcome));
-  }
-
-  private ClusterOutcome remember(ClusterId cluster, ClusterOutcome outcome) {
-    for (Object event : outcome.events()) {
-      if (event instanceof ClusterJournal.Admitted journal) {
-        admissions.put(
-            cluster, new Admission(journal.status(), ClusterView.IndexEntry.of(0, journal)));
-      } else if (event instanceof ClusterJournal) {
-        admissions.invalidate(cluster);
-      }
-    }
-    return outcome;
+    return cancellations.send(command, cancelled, writer::send);
   }
 
   @Override
