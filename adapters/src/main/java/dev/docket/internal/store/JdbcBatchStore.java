@@ -22,11 +22,11 @@ import dev.docket.internal.projection.instance.InstanceReadModel;
 import dev.docket.internal.projection.sql.PipelinedWrites;
 import java.time.Clock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.axonframework.eventhandling.DomainEventMessage;
@@ -62,7 +62,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
    */
   private @Nullable LogHead headInDoubt;
 
-  private Supplier<Set<InstanceStream>> aboutToChange = Set::of;
+  private final List<NamedInstances> aboutToChange = new ArrayList<>();
   private long bytes;
   private volatile boolean failing;
 
@@ -176,18 +176,19 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
    */
   public void prefetch(NamedInstances named) {
     models.projector(InstanceReadModel.MODEL).prefetch(named::all, session().prefetching()::sql);
-    aboutToChange = named::changed;
+    aboutToChange.add(named);
   }
 
   /** Takes the lock, unless the aggregate is an instance that has a current snapshot. */
   public void beforeLoading(String stream) {
     if (StreamId.parse(stream).kind().equals(InstanceStream.KIND)) {
       Stream<String> others =
-          aboutToChange.get().stream()
+          aboutToChange.stream()
+              .flatMap(named -> named.changed().stream())
               .map(instance -> instance.streamId().encode())
               .filter(other -> !aggregates.contains(other));
       session().prefetchSnapshots(Stream.concat(Stream.of(stream), others));
-      aboutToChange = Set::of;
+      aboutToChange.clear();
     }
     if (!session().isPrefetched(stream)) {
       takeLock();
@@ -313,7 +314,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
     if (reached.epoch() != base.epoch()) {
       aggregates.clear(); // They may hold rows, which would keep the last program in memory.
     }
-    aboutToChange = Set::of; // It holds the batch's requests.
+    aboutToChange.clear(); // It holds the batch's requests.
     aggregates.takeSnapshots().forEach(open::storeSnapshot);
     boolean advances = !reached.isSameAs(base) || failing;
     if (!advances) {
@@ -378,7 +379,7 @@ public final class JdbcBatchStore implements BatchStore, AutoCloseable {
   }
 
   private void disconnect() {
-
+    aboutToChange.clear();
     models.discard();
     aggregates.clear();
     if (session != null) {

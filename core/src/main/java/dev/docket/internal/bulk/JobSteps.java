@@ -12,12 +12,14 @@ import dev.docket.error.RefusedException;
 import dev.docket.identity.Actor;
 import dev.docket.internal.action.execution.ActionExecutor;
 import dev.docket.internal.action.execution.ExecutionView;
+import dev.docket.internal.action.execution.NamedInstances;
 import dev.docket.internal.action.execution.PreparedRequest;
 import dev.docket.internal.blueprint.model.EffectiveBlueprint;
 import dev.docket.internal.blueprint.model.Entity;
 import dev.docket.internal.blueprint.model.Schedule;
 import dev.docket.internal.log.writer.WriterCommand;
 import dev.docket.internal.log.writer.WriterGateway;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +31,6 @@ import org.jspecify.annotations.Nullable;
  * whether it commits or is refused, however many nodes send the step and however often.
  */
 public final class JobSteps {
-
   private final WriterGateway writer;
   private final ExecutionView view;
   private final JobService jobs;
@@ -98,6 +99,7 @@ public final class JobSteps {
           Outcome outcome = handle(step);
           return new Result(outcome, view.workedNanos() - startedNanos);
         });
+    writer.beforeBatch(Step.class, this::prefetch);
   }
 
   public CompletableFuture<Result> send(Step step) {
@@ -108,6 +110,15 @@ public final class JobSteps {
   public static ActionRequest request(BulkRequest request, String id) {
     return ActionRequest.of(
         new ActionCommand(request.action(), id, null, request.payload(), Map.of()));
+  }
+
+  private void prefetch(List<Step> steps) {
+    if (!steps.isEmpty()) {
+      var named = new NamedInstances(view.program());
+      steps.forEach(
+          step -> named.addTarget(step.tenant(), step.batch().terms().action(), step.id()));
+      view.prefetch(named);
+    }
   }
 
   private Outcome handle(Step step) {

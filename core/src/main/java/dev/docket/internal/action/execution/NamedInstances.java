@@ -35,6 +35,19 @@ public final class NamedInstances {
     unread = requests;
   }
 
+  /** None so far. */
+  public NamedInstances(Program program) {
+    this(program, List.of());
+  }
+
+  /** Adds the instance that an action is about to be taken on. */
+  public void addTarget(String tenant, String action, String id) {
+    ActionDeclaration declared = program.blueprint().actions().get(action);
+    if (declared != null) {
+      add(tenant, declared.entity(), id, true);
+    }
+  }
+
   public Set<InstanceStream> all() {
     read();
     return all;
